@@ -8,7 +8,7 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags:
-      - -s -w -X github.com/lemmacheck/lemmacheck/internal/version.Number={{ .Version }}
+      - -s -w -X github.com/lemmacheck/lemmacheck/internal/base/version.Number={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -2,12 +2,12 @@
 // catalog of the papers' statements with the formulas of their generalization bounds.
 package theory
 
-import "github.com/lemmacheck/lemmacheck/internal/lower"
+import "github.com/lemmacheck/lemmacheck/internal/lang/instance"
 
 // Claim is a parsed and type-checked claim. It never changes, so goroutines may share it.
-type Claim lower.Claim
+type Claim instance.Claim
 
-func (c *Claim) lowered() *lower.Claim { return (*lower.Claim)(c) }
+func (c *Claim) lowered() *instance.Claim { return (*instance.Claim)(c) }
 
 // ID is the name on the claim's first line.
 func (c *Claim) ID() string { return c.lowered().Info().ID }

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
 // Parse reads the claims in the text of a claim file. Messages give name as the file's,
 // and imports are read from the folder that it is in.
 func Parse(name string, src []byte) ([]*Claim, error) {
-	file, err := lower.Load(name, src, readFile)
+	file, err := instance.Load(name, src, readFile)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func readFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, syntax.MaxFileBytes+1))
 }
 
-func loadAll(paths []string, read lower.Reader) ([]*Claim, error) {
-	var claims []*lower.Claim
+func loadAll(paths []string, read instance.Reader) ([]*Claim, error) {
+	var claims []*instance.Claim
 	var faults []error
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -90,7 +90,7 @@ func loadAll(paths []string, read lower.Reader) ([]*Claim, error) {
 		if err != nil {
 			return nil, err
 		}
-		file, err := lower.Load(path, src, read)
+		file, err := instance.Load(path, src, read)
 		if err != nil {
 			faults = append(faults, err)
 			continue
@@ -103,8 +103,8 @@ func loadAll(paths []string, read lower.Reader) ([]*Claim, error) {
 	return unique(claims)
 }
 
-func unique(lowered []*lower.Claim) ([]*Claim, error) {
-	if err := lower.CheckUnique(lowered); err != nil {
+func unique(lowered []*instance.Claim) ([]*Claim, error) {
+	if err := instance.CheckUnique(lowered); err != nil {
 		return nil, err
 	}
 	claims := make([]*Claim, len(lowered))

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"github.com/lemmacheck/lemmacheck/fixtures"
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 	"github.com/lemmacheck/lemmacheck/training/internal/study"

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/training"
 )

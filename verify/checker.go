@@ -9,17 +9,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/search"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
 // checker works on one claim.
 type checker struct {
-	claim   *lower.Claim
-	info    lower.Info
+	claim   *instance.Claim
+	info    instance.Info
 	options Options
 	cores   cores
 
@@ -31,9 +31,9 @@ type checker struct {
 	suspects []suspect
 }
 
-func lowered(c *theory.Claim) *lower.Claim { return (*lower.Claim)(c) }
+func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
 
-func newChecker(claim *lower.Claim, options Options, cores cores) *checker {
+func newChecker(claim *instance.Claim, options Options, cores cores) *checker {
 	return &checker{claim: claim, info: claim.Info(), options: options, cores: cores}
 }
 
@@ -86,15 +86,15 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	return r, nil
 }
 
-func meets(r Result, expect lower.Expect) bool {
+func meets(r Result, expect instance.Expect) bool {
 	switch expect {
-	case lower.ExpectProved:
+	case instance.ExpectProved:
 		return r.Verdict == Proved
-	case lower.ExpectRefuted:
+	case instance.ExpectRefuted:
 		return r.Verdict == Refuted
-	case lower.ExpectVacuous:
+	case instance.ExpectVacuous:
 		return r.Reason == wire.Vacuous
-	case lower.ExpectUndefined:
+	case instance.ExpectUndefined:
 		return r.Reason == wire.Undefined
 	}
 	return r.Verdict == Proved || r.Verdict == Survived

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/lemmacheck/lemmacheck/internal/fault"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 )
 
 // cores limits how many tasks run at once, over all the claims of a run.

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/lemmacheck/lemmacheck/internal/bigival"
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/machine"
-	"github.com/lemmacheck/lemmacheck/internal/prove"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 )
 
@@ -22,7 +22,7 @@ import (
 // no file. It returns nil if the evidence stands. A survivor has none, so only its
 // consistency is checked.
 func Replay(ctx context.Context, r Result) error {
-	file, err := lower.Load(r.ID, []byte(r.Source), func(string) ([]byte, error) {
+	file, err := instance.Load(r.ID, []byte(r.Source), func(string) ([]byte, error) {
 		return nil, errors.New("a saved claim imports nothing")
 	})
 	if err != nil {
@@ -62,7 +62,7 @@ func isConsistent(r Result) bool {
 	return r.Evidence == "" && (r.Certificate == nil || r.Reason == wire.Undefined)
 }
 
-func replayVerdict(ctx context.Context, claim *lower.Claim, r Result) (err error) {
+func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err error) {
 	switch {
 	case r.Verdict == Proved:
 		if r.Certificate == nil {
@@ -86,7 +86,7 @@ func replayVerdict(ctx context.Context, claim *lower.Claim, r Result) (err error
 	return err
 }
 
-func replayUndefined(ctx context.Context, claim *lower.Claim, point wire.Point) error {
+func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point) error {
 	_, j, err := judgeWritten(ctx, claim, point)
 	if err == nil && j.Status != certify.Undefined {
 		return errors.New("the claim is not undefined at the point")
@@ -94,7 +94,7 @@ func replayUndefined(ctx context.Context, claim *lower.Claim, point wire.Point) 
 	return err
 }
 
-func replayProofs(ctx context.Context, claim *lower.Claim, proofs []wire.ShapeProof) error {
+func replayProofs(ctx context.Context, claim *instance.Claim, proofs []wire.ShapeProof) error {
 	shapes, all := claim.Shapes(mostShapes, montecarlo.Stream(0, ""))
 	if !all {
 		return errors.New("the claim has more cases than a proof can cover")
@@ -108,7 +108,7 @@ func replayProofs(ctx context.Context, claim *lower.Claim, proofs []wire.ShapePr
 		var proof prove.Proof
 		text := saved[s.String()]
 		for i := 0; text == nil && i < len(proofs); i++ {
-			if lower.SameText(proofs[i].Shape, s.String()) {
+			if instance.SameText(proofs[i].Shape, s.String()) {
 				text = proofs[i].Proof
 			}
 		}
@@ -130,7 +130,7 @@ func replayProofs(ctx context.Context, claim *lower.Claim, proofs []wire.ShapePr
 }
 
 // replayAdmissible checks that a proof is not of a vacuous claim.
-func replayAdmissible(ctx context.Context, claim *lower.Claim, r Result) error {
+func replayAdmissible(ctx context.Context, claim *instance.Claim, r Result) error {
 	p, j, err := judgeWritten(ctx, claim, r.Point)
 	if err != nil {
 		return err
@@ -139,14 +139,14 @@ func replayAdmissible(ctx context.Context, claim *lower.Claim, r Result) error {
 		return errors.New("the point does not meet the hypotheses")
 	}
 	for i, step := range p.Steps {
-		if lower.SameText(step.Text, r.Link) && agrees(j.Sides(i), r.LHS, r.RHS) {
+		if instance.SameText(step.Text, r.Link) && agrees(j.Sides(i), r.LHS, r.RHS) {
 			return nil
 		}
 	}
 	return errors.New("the sides at the point are not those saved")
 }
 
-func replayCounterexample(ctx context.Context, claim *lower.Claim, point wire.Point, plan *wire.Sampling, link string, lhs, rhs *wire.Enclosure) error {
+func replayCounterexample(ctx context.Context, claim *instance.Claim, point wire.Point, plan *wire.Sampling, link string, lhs, rhs *wire.Enclosure) error {
 	p, j, err := judgeSaved(ctx, claim, point, plan)
 	switch {
 	case err != nil:
@@ -155,7 +155,7 @@ func replayCounterexample(ctx context.Context, claim *lower.Claim, point wire.Po
 		return fmt.Errorf("the point does not meet %s", p.Steps[j.Step].Text)
 	case j.Status != certify.Fails:
 		return errors.New("the claim does not certainly fail at the point")
-	case link != "" && !lower.SameText(p.Steps[j.Step].Text, link), !agrees(j.Sides(j.Step), lhs, rhs):
+	case link != "" && !instance.SameText(p.Steps[j.Step].Text, link), !agrees(j.Sides(j.Step), lhs, rhs):
 		return errors.New("the claim fails at the point, but not with the link and sides that were saved")
 	}
 	return nil
@@ -195,7 +195,7 @@ func valueOf(text string) (bigival.Interval, error) {
 
 // constantValue is a constant expression to about 15 digits.
 func constantValue(text string) (*big.Rat, bool) {
-	g, nodes, dims, err := lower.Expression(text)
+	g, nodes, dims, err := instance.Expression(text)
 	if err != nil || len(dims) > 0 || g.Op(nodes[0]).IsCondition() {
 		return nil, false
 	}
@@ -205,8 +205,8 @@ func constantValue(text string) (*big.Rat, bool) {
 	return new(big.Rat).SetString(fmt.Sprintf("%.15g", machine.Compile(g, nodes[0]).Floats().Value(0)[0]))
 }
 
-func replayConstant(ctx context.Context, claim *lower.Claim, c wire.Constant) error {
-	if stated := claim.Info().Const; stated == nil || stated.Name != c.Name || !lower.SameText(stated.Text, c.Stated) {
+func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
+	if stated := claim.Info().Const; stated == nil || stated.Name != c.Name || !instance.SameText(stated.Text, c.Stated) {
 		return fmt.Errorf("%s = %s is not the const of the claim", c.Name, c.Stated)
 	}
 	if c.Witnessed != nil {
@@ -233,7 +233,7 @@ func replayConstant(ctx context.Context, claim *lower.Claim, c wire.Constant) er
 	return nil
 }
 
-func replayProvedValue(ctx context.Context, claim *lower.Claim, c wire.Constant) error {
+func replayProvedValue(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
 	// The stated value may use the claim's own names, which WithConst cannot read.
 	if *c.Proved == c.Stated {
 		return replayProofs(ctx, claim, c.Proofs)
@@ -260,10 +260,10 @@ func isWithin(a, b, share *big.Rat) bool {
 	return difference.Abs(difference).Cmp(allowed.Mul(allowed, share)) <= 0
 }
 
-func replayAblations(ctx context.Context, claim *lower.Claim, ablations []wire.Ablation) error {
+func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wire.Ablation) error {
 	hypotheses := claim.Info().Hypotheses
 	for i, a := range ablations {
-		if i >= len(hypotheses) || !lower.SameText(hypotheses[i], a.Hypothesis) {
+		if i >= len(hypotheses) || !instance.SameText(hypotheses[i], a.Hypothesis) {
 			return fmt.Errorf("%s is not hypothesis %d of the claim", a.Hypothesis, i+1)
 		}
 		weaker, err := claim.Without(i)

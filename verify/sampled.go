@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/machine"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/search"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 // suspect is a point where a claim with a sampled side may fail.
@@ -83,7 +83,7 @@ func (c *checker) sampleSuspects(ctx context.Context) (Result, error) {
 }
 
 // judgeSampled is judgeWritten on the samples of a plan.
-func judgeSampled(ctx context.Context, claim *lower.Claim, written wire.Point, plan wire.Sampling) (*problem.Problem, certify.Sampled, error) {
+func judgeSampled(ctx context.Context, claim *instance.Claim, written wire.Point, plan wire.Sampling) (*problem.Problem, certify.Sampled, error) {
 	seed, err := strconv.ParseUint(plan.Seed, 10, 64)
 	if err != nil || plan.Samples > certify.MostSamples {
 		return nil, certify.Sampled{}, errors.New("the seed or the number of samples is out of range")
@@ -96,7 +96,7 @@ func judgeSampled(ctx context.Context, claim *lower.Claim, written wire.Point, p
 }
 
 // judgeSaved decides a saved counterexample, on its samples if it has any.
-func judgeSaved(ctx context.Context, claim *lower.Claim, written wire.Point, plan *wire.Sampling) (*problem.Problem, certify.Judgement, error) {
+func judgeSaved(ctx context.Context, claim *instance.Claim, written wire.Point, plan *wire.Sampling) (*problem.Problem, certify.Judgement, error) {
 	if plan == nil {
 		return judgeWritten(ctx, claim, written)
 	}

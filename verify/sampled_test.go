@@ -3,7 +3,7 @@ package verify_test
 import (
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify"
 )

@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/fault"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/search"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 const (
@@ -33,7 +33,7 @@ type shape struct {
 	exhausted       bool
 }
 
-func (c *checker) lowerShapes(ctx context.Context, build func(lower.Shape) (*problem.Problem, error)) error {
+func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*problem.Problem, error)) error {
 	listed, all := c.claim.Shapes(mostShapes, c.stream(stageShapes))
 	shapes, refusals := make([]*shape, len(listed)), make([]error, len(listed))
 	// The simplest shapes alternate with the largest, in case there is no room for them all.
@@ -53,7 +53,7 @@ func (c *checker) lowerShapes(ctx context.Context, build func(lower.Shape) (*pro
 		if err := c.cores.each(ctx, len(part), func(_ context.Context, k int) error {
 			i := part[k]
 			p, err := build(listed[i])
-			if lower.IsLimit(err) {
+			if instance.IsLimit(err) {
 				refusals[i] = err
 				return nil
 			}

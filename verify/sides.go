@@ -4,10 +4,10 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/bigival"
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 // tightestStep is the conclusion whose sides are nearest in ratio. An equation comes last.

@@ -6,11 +6,11 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/fault"
-	"github.com/lemmacheck/lemmacheck/internal/search"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 // tightener moves a refuted value of the const toward the claim's truth, as far as any point allows.

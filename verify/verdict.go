@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/fault"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/search"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 func (c *checker) confirm(ctx context.Context, at located, want certify.Status) (Result, *problem.Problem, certify.Judgement, error) {

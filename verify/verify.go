@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lemmacheck/lemmacheck/internal/fault"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 // write gives a point as the user reads it.
@@ -33,7 +33,7 @@ func (l located) write() wire.Point {
 
 // judgeWritten decides a claim at a point as it is printed. Every verdict that rests on
 // a point comes through here, so it trusts nothing of the search.
-func judgeWritten(ctx context.Context, claim *lower.Claim, written wire.Point) (*problem.Problem, certify.Judgement, error) {
+func judgeWritten(ctx context.Context, claim *instance.Claim, written wire.Point) (*problem.Problem, certify.Judgement, error) {
 	p, point, err := readWritten(claim, written)
 	if err != nil {
 		return nil, certify.Judgement{}, err
@@ -41,7 +41,7 @@ func judgeWritten(ctx context.Context, claim *lower.Claim, written wire.Point) (
 	return p, certify.Judge(ctx, p, point), ctx.Err()
 }
 
-func readWritten(claim *lower.Claim, written wire.Point) (*problem.Problem, problem.Point, error) {
+func readWritten(claim *instance.Claim, written wire.Point) (*problem.Problem, problem.Point, error) {
 	p, point, err := claim.At(written.Texts())
 	if err != nil {
 		return nil, point, err

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 func runWithInput(t *testing.T, input string, args ...string) (code int, output string) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/report"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
@@ -63,7 +63,7 @@ func functionsCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var rows []report.Entry
-			for _, b := range lower.Builtins() {
+			for _, b := range instance.Builtins() {
 				rows = append(rows, report.Entry{Section: b.Area, Term: "  " + b.Usage, Text: b.Help})
 			}
 			return report.Glossary(cmd.OutOrStdout(), rows)

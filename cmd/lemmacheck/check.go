@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/progress"
-	"github.com/lemmacheck/lemmacheck/internal/report"
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
-	"github.com/lemmacheck/lemmacheck/internal/version"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/base/version"
+	"github.com/lemmacheck/lemmacheck/internal/output/progress"
+	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify"
 )

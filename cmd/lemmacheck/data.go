@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/fetch"
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/input/fetch"
 )
 
 func dataCommand() *cobra.Command {

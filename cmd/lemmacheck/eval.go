@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 )
 
 func evalCommand() *cobra.Command {
@@ -50,7 +50,7 @@ func evaluate(cmd *cobra.Command, source string, digits int) error {
 	if digits < 1 || digits > certify.MaxDigits {
 		return fmt.Errorf("--digits %d: the limit is from 1 to %d digits", digits, certify.MaxDigits)
 	}
-	g, nodes, dims, err := lower.Expression(source)
+	g, nodes, dims, err := instance.Expression(source)
 	if err != nil {
 		return err
 	}

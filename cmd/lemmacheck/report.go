@@ -14,11 +14,11 @@ import (
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/report"
-	"github.com/lemmacheck/lemmacheck/internal/report/figure"
-	"github.com/lemmacheck/lemmacheck/internal/report/page"
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/report/figure"
+	"github.com/lemmacheck/lemmacheck/internal/output/report/page"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training"
 )
 

@@ -8,10 +8,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/report"
-	"github.com/lemmacheck/lemmacheck/internal/syntax"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
@@ -40,7 +40,7 @@ func (s selection) claims(stdin io.Reader, paths []string, kind string) ([]*theo
 	return claims, nil
 }
 
-func info(c *theory.Claim) lower.Info { return (*lower.Claim)(c).Info() }
+func info(c *theory.Claim) instance.Info { return (*instance.Claim)(c).Info() }
 
 func (s selection) load(stdin io.Reader, paths []string, kind string) ([]*theory.Claim, error) {
 	switch {
@@ -62,11 +62,11 @@ func (s selection) load(stdin io.Reader, paths []string, kind string) ([]*theory
 		return nil, err
 	}
 	claims = append(claims, piped...)
-	all := make([]*lower.Claim, len(claims))
+	all := make([]*instance.Claim, len(claims))
 	for i, c := range claims {
-		all[i] = (*lower.Claim)(c)
+		all[i] = (*instance.Claim)(c)
 	}
-	return claims, lower.CheckUnique(all)
+	return claims, instance.CheckUnique(all)
 }
 
 // matching keeps the claims that match some pattern. Each pattern must match one.

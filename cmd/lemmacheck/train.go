@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lemmacheck/lemmacheck/internal/report"
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training"
 )
 

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 // asProgram, in the environment, makes the test binary act as lemmacheck.
@@ -112,9 +112,9 @@ func TestTrainExitsWith1WhenABoundIsContradicted(t *testing.T) {
 
 	lines := strings.Split(string(mustRead(t, dir, "trace.csv")), "\n")
 	for i := range runs {
-		understated, err := trace.NewRun(trace.Setting{N: 4, Batch: 2, Lipschitz: 0.25, Parameters: 49})
+		understated, err := bounds.NewRun(bounds.Setting{N: 4, Batch: 2, Lipschitz: 0.25, Parameters: 49})
 		for step := 1; step <= 20 && err == nil; step++ {
-			row := trace.NewRow(step)
+			row := bounds.NewRow(step)
 			row.Alpha, row.Discrepancy = 0.01, 1e-12
 			if step == 20 {
 				cells := strings.Split(lines[20*(i+1)], ",")

@@ -9,8 +9,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 // Setting is what is known about an experiment before it runs. Its fields are the flags of
@@ -28,7 +28,7 @@ import (
 //	BatchNorm        bool     the model couples the examples of a batch
 //	DependentSample  bool     the training examples are not independent draws
 //	Interpolate      bool     accept runs that skip steps, and mark their bounds as estimates
-type Setting = trace.Setting
+type Setting = bounds.Setting
 
 // Result holds the bounds and the gap. It marshals to an entry of "experiments" in the
 // JSON that the bound command prints; docs/formats.md lists its fields.
@@ -36,11 +36,11 @@ type Result = wire.Experiment
 
 // Summary gathers the runs of one experiment. The same runs in the same order give the
 // same numbers, to the last bit. It is for one goroutine.
-type Summary struct{ runs *trace.Summary }
+type Summary struct{ runs *bounds.Summary }
 
 // NewSummary starts a summary with no runs. It fails if the setting is impossible.
 func NewSummary(setting Setting) (*Summary, error) {
-	runs, err := trace.NewSummary(setting)
+	runs, err := bounds.NewSummary(setting)
 	if err != nil {
 		return nil, err
 	}

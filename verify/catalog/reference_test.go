@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/bigival"
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/reference"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/testkit/reference"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
@@ -172,10 +172,10 @@ func at(t *testing.T, c *theory.Claim, written string) (*problem.Problem, proble
 	t.Helper()
 	var texts map[string]string
 	if written != "" {
-		witnesses := (*lower.Claim)(parse(t, c.String()+"\nwitness "+written)).Witnesses()
+		witnesses := (*instance.Claim)(parse(t, c.String()+"\nwitness "+written)).Witnesses()
 		texts = witnesses[len(witnesses)-1]
 	}
-	p, point, err := (*lower.Claim)(c).At(texts)
+	p, point, err := (*instance.Claim)(c).At(texts)
 	if err != nil {
 		t.Fatal(err)
 	}

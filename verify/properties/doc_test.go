@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/seeded"
+	"github.com/lemmacheck/lemmacheck/internal/testkit/seeded"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/verify/verifytest"
 )
@@ -27,7 +27,7 @@ const (
 
 // value is a constant of the claim language, from its enclosure.
 func value(t *rapid.T, format string, args ...any) float64 {
-	g, nodes, _, err := lower.Expression(fmt.Sprintf(format, args...))
+	g, nodes, _, err := instance.Expression(fmt.Sprintf(format, args...))
 	if err != nil {
 		t.Fatal(err)
 	}

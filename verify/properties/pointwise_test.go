@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
@@ -17,7 +17,7 @@ var effort = certify.Effort{Precision: 1024, Work: certify.Full.Work / 100}
 type tally struct{ drawn, held, failed, inadmissible, undecided int }
 
 func (n *tally) judge(t rapid.TB, claim *theory.Claim, at point) certify.Judgement {
-	p, values, err := (*lower.Claim)(claim).At(at)
+	p, values, err := (*instance.Claim)(claim).At(at)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lemmacheck/lemmacheck/internal/lower"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify"
 )
@@ -32,7 +32,7 @@ func verdictWith(t *testing.T, claim *theory.Claim, constant string, trials int)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len((*lower.Claim)(changed).Witnesses()) > 0 {
+	if len((*instance.Claim)(changed).Witnesses()) > 0 {
 		t.Fatal("the claim has a witness line, so it does not test the search")
 	}
 	results, err := verify.Check(t.Context(), []*theory.Claim{changed}, verify.Options{Seed: 1, Trials: trials})

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/machine"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
 
 // domain draws float64 points for the variables of a problem. They are only proposals:

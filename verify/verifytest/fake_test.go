@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/seeded"
+	"github.com/lemmacheck/lemmacheck/internal/testkit/seeded"
 )
 
 func TestMain(m *testing.M) { seeded.Main(m) }

@@ -65,7 +65,7 @@ func TestWhatEachPackageLinks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, string(out), module+"internal/certify")
+		expect(t, string(out), module+"internal/check/certify")
 		for _, name := range banned {
 			if strings.Contains(string(out), name) {
 				t.Errorf("%s links %q", pkg, name)

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
@@ -129,7 +129,7 @@ func (c comparison) search(seen *tally) error {
 }
 
 // claim wraps the formula in a claim whose one conclusion has the value as its left side.
-func (f Formula) claim() (*lower.Claim, error) {
+func (f Formula) claim() (*instance.Claim, error) {
 	if !(f.Abs >= 0 && f.Rel >= 0) || math.IsInf(f.Abs+f.Rel, 1) || f.Trials < 0 {
 		return nil, errors.New("a Formula's Abs, Rel and Trials must be finite and not negative")
 	}
@@ -140,7 +140,7 @@ func (f Formula) claim() (*lower.Claim, error) {
 	if err != nil {
 		return nil, withoutPositions(err)
 	}
-	claim := (*lower.Claim)(claims[0])
+	claim := (*instance.Claim)(claims[0])
 	simplest, _ := claim.Shapes(1, montecarlo.Stream(0, "shapes"))
 	p, err := claim.Lower(simplest[0])
 	if err != nil {

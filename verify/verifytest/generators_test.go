@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lemmacheck/lemmacheck/internal/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify/verifytest"
 )
@@ -33,7 +33,7 @@ func TestFamiliesAreThoseOfTheLanguage(t *testing.T) {
 		for seed := range 200 {
 			f := test.families.Example(seed)
 			theta := new(big.Rat).SetFloat64(verifytest.Natural(f, 1).Example(seed + 1000)[0])
-			p, point, err := (*lower.Claim)(claims[0]).At(map[string]string{"F": f.String(), "theta": "[" + theta.String() + "]"})
+			p, point, err := (*instance.Claim)(claims[0]).At(map[string]string{"F": f.String(), "theta": "[" + theta.String() + "]"})
 			if err != nil || !isWellFormed(f) || certify.Judge(t.Context(), p, point).Status != certify.Holds {
 				t.Fatalf("%v at %v is not in %s: %v", f, theta, domain, err)
 			}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/expr"
-	"github.com/lemmacheck/lemmacheck/internal/lower"
-	"github.com/lemmacheck/lemmacheck/internal/machine"
-	"github.com/lemmacheck/lemmacheck/internal/problem"
-	"github.com/lemmacheck/lemmacheck/internal/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
 // Input gives a value to each name of a [Formula]'s for lines. A method fails the test if
@@ -105,7 +105,7 @@ func (in Input) array(name string, rank int, kind string) (entries []float64, di
 
 // evaluate reads a value from its text, which is all that there is of one that the shape fixed.
 func evaluate(name, text, kind string) (entries []float64, dims []int) {
-	g, nodes, dims, err := lower.Expression(text)
+	g, nodes, dims, err := instance.Expression(text)
 	if err != nil {
 		panic(misuse(name + " is not " + kind))
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lemmacheck/lemmacheck/internal/problem"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
 
 // shrink moves a failing point toward zeros and short decimals, for as long as it fails.

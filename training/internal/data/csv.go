@@ -19,7 +19,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/lemmacheck/lemmacheck/internal/table"
+	"github.com/lemmacheck/lemmacheck/internal/input/table"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/fetch"
+	"github.com/lemmacheck/lemmacheck/internal/input/fetch"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 // Judge returns a finding for each of the eight claims, from the settings of one experiment file.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )

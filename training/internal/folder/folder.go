@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 func newLock(folder string) *flock.Flock {
@@ -188,7 +188,7 @@ func concatenate(path string, pieces []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, out.Close()) }()
-	if _, err := out.WriteString(trace.Header); err != nil {
+	if _, err := out.WriteString(bounds.Header); err != nil {
 		return err
 	}
 	for _, piece := range pieces {

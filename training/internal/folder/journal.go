@@ -15,7 +15,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 )
 
 const (
@@ -31,8 +31,8 @@ func (j Job) file(runs, extension string) string {
 // Record is what a run has come to.
 type Record struct {
 	// Steps counts the steps taken.
-	Steps int        `json:"steps"`
-	Trace *trace.Run `json:"trace"`
+	Steps int         `json:"steps"`
+	Trace *bounds.Run `json:"trace"`
 	// Seconds is the run's share of the wall time, and StepSeconds the part of it spent in steps.
 	Seconds     float64 `json:"seconds"`
 	StepSeconds float64 `json:"step_seconds"`
@@ -162,7 +162,7 @@ func restore(saved []byte, written int64, state [][]float32) (checkpointHeader, 
 }
 
 // Add appends a row.
-func (j *Journal) Add(row trace.Row) error {
+func (j *Journal) Add(row bounds.Row) error {
 	_, err := j.rows.Write(row.AppendCSV(j.rows.AvailableBuffer(), j.job.Run))
 	return err
 }

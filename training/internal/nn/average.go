@@ -3,7 +3,7 @@ package nn
 import (
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // average takes the mean of each channel over an image.
@@ -21,7 +21,7 @@ func (a *average) build(g *graph, in ...*gorgonia.Node) *gorgonia.Node {
 			for i := range g.rows {
 				sumRows(row(out, i, channels), row(in[0], i, a.in.size()))
 			}
-			kernel.Scale(out[:g.rows*channels], share)
+			f32.Scale(out[:g.rows*channels], share)
 		},
 		pullback: func(_ gorgonia.Nodes, _, grad *gorgonia.Node) gorgonia.Nodes {
 			return gorgonia.Nodes{g.apply(&op{
@@ -31,7 +31,7 @@ func (a *average) build(g *graph, in ...*gorgonia.Node) *gorgonia.Node {
 					for i := range g.rows * pixels {
 						copy(row(out, i, channels), row(in[0], i/pixels, channels))
 					}
-					kernel.Scale(out[:g.rows*a.in.size()], share)
+					f32.Scale(out[:g.rows*a.in.size()], share)
 				},
 			}, grad)}
 		},

@@ -6,7 +6,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // PyTorch's defaults.
@@ -58,10 +58,10 @@ func (b *batchNorm) build(g *graph, in ...*gorgonia.Node) *gorgonia.Node {
 			out = rowsOf(out, 0, b.rows, b.shape)
 			b.forward(in[0][:len(out)], in[last], out)
 			if residual {
-				kernel.Add(out, in[1])
+				f32.Add(out, in[1])
 			}
 			if b.relu {
-				kernel.Rectify(out)
+				f32.Rectify(out)
 			}
 		},
 		pullback: func(in gorgonia.Nodes, y, delta *gorgonia.Node) gorgonia.Nodes {

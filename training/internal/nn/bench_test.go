@@ -3,7 +3,7 @@ package nn
 import (
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 	"github.com/lemmacheck/lemmacheck/training/internal/noise"
 )
 
@@ -34,12 +34,12 @@ func benchmarkStep(b *testing.B, spec Spec, clip float64) {
 		from := rng.IntN(pool - count)
 		return x[from*spec.Features():][:count*spec.Features()], y[from:][:count], clip
 	}
-	grad, source := kernel.Floats(len(m.params)), noise.New(rng)
+	grad, source := f32.Floats(len(m.params)), noise.New(rng)
 	step := func() {
 		batch, labels, _ := draw(spec.Batch)
 		m.Gradient(batch, labels, clip, grad)
 		m.Probe(draw(3)).DotWith(0, grad)
-		kernel.Dot(grad, grad)
+		f32.Dot(grad, grad)
 		source.Seed(rng)
 		source.GaussianStep(m.params, grad, 0.004, 4e-4)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // conv is a square convolution. Its parameters are a matrix with a row for each
@@ -117,15 +117,15 @@ func (c *conv) allocate(g *graph) {
 			c.taps = append(c.taps, int32(padded.offset(y, 0)+j))
 		}
 	}
-	c.pixelRows = kernel.Strided(len(c.patches), c.filters)
-	c.tapRows = kernel.Strided(len(c.taps), c.filters)
-	c.filterIDs = kernel.Strided(c.filters, 1)
-	c.byFilter = kernel.Floats(len(c.taps) * c.filters)
+	c.pixelRows = f32.Strided(len(c.patches), c.filters)
+	c.tapRows = f32.Strided(len(c.taps), c.filters)
+	c.filterIDs = f32.Strided(c.filters, 1)
+	c.byFilter = f32.Floats(len(c.taps) * c.filters)
 	if c.pad > 0 {
-		c.paddedInput, c.paddedGrad = kernel.Floats(c.group*padded.size()), kernel.Floats(c.group*padded.size())
+		c.paddedInput, c.paddedGrad = f32.Floats(c.group*padded.size()), f32.Floats(c.group*padded.size())
 	}
 	if c.pooled {
-		c.responses = kernel.Floats(c.group * response.size())
+		c.responses = f32.Floats(c.group * response.size())
 		c.winners = make([]int32, g.capacity*c.output().size())
 		c.windows = c.windowPatches()
 		for i := range c.terms {
@@ -157,36 +157,36 @@ func (c *conv) withPadding(images []float32) []float32 {
 }
 
 func (c *conv) forward(x, params, y []float32) {
-	weights, bias := kernel.Matrix(params, len(c.taps), c.filters), params[len(c.taps)*c.filters:]
+	weights, bias := f32.Matrix(params, len(c.taps), c.filters), params[len(c.taps)*c.filters:]
 	response, output := c.response(), c.output()
 	for from := 0; from < c.rows; from += c.group {
 		to := min(from+c.group, c.rows)
 		pixels, out := (to-from)*response.pixels(), rowsOf(y, from, to, output)
-		patches := kernel.Gathered{Data: c.withPadding(rowsOf(x, from, to, c.in)), Rows: c.patches[:pixels], Cols: c.taps}
+		patches := f32.Gathered{Data: c.withPadding(rowsOf(x, from, to, c.in)), Rows: c.patches[:pixels], Cols: c.taps}
 		if !c.pooled {
-			c.work.Multiply(kernel.Scattered{Data: out, Rows: c.pixelRows[:pixels]}, patches, weights)
+			c.work.Multiply(f32.Scattered{Data: out, Rows: c.pixelRows[:pixels]}, patches, weights)
 			continue
 		}
-		c.work.Multiply(kernel.Scattered{Data: c.responses, Rows: c.pixelRows[:pixels]}, patches, weights)
+		c.work.Multiply(f32.Scattered{Data: c.responses, Rows: c.pixelRows[:pixels]}, patches, weights)
 		winners, line := rowsOf(c.winners, from, to, output), output.width*c.filters
 		for i := range (to - from) * output.height {
-			kernel.Pool(row(out, i, line), winners[i*line:], row(c.responses, 2*i, 2*line), row(c.responses, 2*i+1, 2*line), bias)
+			f32.Pool(row(out, i, line), winners[i*line:], row(c.responses, 2*i, 2*line), row(c.responses, 2*i+1, 2*line), bias)
 		}
 	}
 }
 
 // responseGradient carries the examples in [from, to) back through the pooling, if any.
-func (c *conv) responseGradient(delta []float32, from, to int) kernel.Dense {
+func (c *conv) responseGradient(delta []float32, from, to int) f32.Dense {
 	output := c.output()
 	delta = rowsOf(delta, from, to, output)
 	if c.pooled {
 		winners, line := rowsOf(c.winners, from, to, output), output.width*c.filters
 		for i := range (to - from) * output.height {
-			kernel.Unpool(row(c.responses, 2*i, 2*line), row(c.responses, 2*i+1, 2*line), row(delta, i, line), winners[i*line:], c.filters)
+			f32.Unpool(row(c.responses, 2*i, 2*line), row(c.responses, 2*i+1, 2*line), row(delta, i, line), winners[i*line:], c.filters)
 		}
 		delta = c.responses
 	}
-	return kernel.Matrix(delta, (to-from)*c.response().pixels(), c.filters)
+	return f32.Matrix(delta, (to-from)*c.response().pixels(), c.filters)
 }
 
 func (c *conv) paramGradient(x, delta []float32, first, end int, grad []float32) {
@@ -203,14 +203,14 @@ func (c *conv) paramGradient(x, delta []float32, first, end int, grad []float32)
 		to := min(from+c.group, end)
 		responses := c.responseGradient(delta, from, to)
 		c.work.MultiplyAdd(
-			kernel.Scattered{Data: weights, Rows: c.tapRows},
-			kernel.Gathered{Data: c.withPadding(rowsOf(x, from, to, c.in)), Rows: c.taps, Cols: c.patches[:responses.Rows]},
+			f32.Scattered{Data: weights, Rows: c.tapRows},
+			f32.Gathered{Data: c.withPadding(rowsOf(x, from, to, c.in)), Rows: c.taps, Cols: c.patches[:responses.Rows]},
 			responses)
 	}
 }
 
 func (c *conv) inputGradient(params, delta, grad []float32) {
-	kernel.Transpose(kernel.Matrix(c.byFilter, c.filters, len(c.taps)), kernel.Matrix(params, len(c.taps), c.filters))
+	f32.Transpose(f32.Matrix(c.byFilter, c.filters, len(c.taps)), f32.Matrix(params, len(c.taps), c.filters))
 	for from := 0; from < c.rows; from += c.group {
 		to := min(from+c.group, c.rows)
 		images := rowsOf(grad, from, to, c.in)
@@ -231,11 +231,11 @@ func (c *conv) inputGradient(params, delta, grad []float32) {
 }
 
 // spread adds each response's gradient to its patch, one pixel of the patch at a time.
-func (c *conv) spread(sums []float32, responses kernel.Dense) {
+func (c *conv) spread(sums []float32, responses f32.Dense) {
 	for tap := 0; tap < len(c.taps); tap += c.in.channels {
 		c.work.MultiplyAdd(
-			kernel.Scattered{Data: sums[c.taps[tap]:], Rows: c.patches[:responses.Rows]},
-			kernel.Gathered{Data: responses.Data, Rows: c.pixelRows[:responses.Rows], Cols: c.filterIDs},
-			kernel.Dense{Data: c.byFilter[tap:], Rows: c.filters, Cols: c.in.channels, Stride: len(c.taps)})
+			f32.Scattered{Data: sums[c.taps[tap]:], Rows: c.patches[:responses.Rows]},
+			f32.Gathered{Data: responses.Data, Rows: c.pixelRows[:responses.Rows], Cols: c.filterIDs},
+			f32.Dense{Data: c.byFilter[tap:], Rows: c.filters, Cols: c.in.channels, Stride: len(c.taps)})
 	}
 }

@@ -3,7 +3,7 @@ package nn
 import (
 	"math"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // Pooling leaves a gradient at one response in four, and the ReLU at about half
@@ -12,7 +12,7 @@ import (
 // sparse reports whether a line of a patch is long enough to repay the lists.
 func (c *conv) sparse() bool { return c.pooled && c.size*c.in.channels >= 64 }
 
-// A termList is the offsets and weights of a kernel.Combine.
+// A termList is the offsets and weights of a f32.Combine.
 type termList struct {
 	offsets []int32
 	weights []float32
@@ -31,13 +31,13 @@ func (l *termList) put(n int, offset int32, weight float32) int {
 }
 
 // patchIn views the patch that starts a padded image.
-func (c *conv) patchIn(image []float32) kernel.Dense {
-	return kernel.Dense{Data: image, Rows: c.size, Cols: c.size * c.in.channels, Stride: c.padded().offset(1, 0)}
+func (c *conv) patchIn(image []float32) f32.Dense {
+	return f32.Dense{Data: image, Rows: c.size, Cols: c.size * c.in.channels, Stride: c.padded().offset(1, 0)}
 }
 
 // filterIn views a filter of byFilter in the shape of a patch.
-func (c *conv) filterIn(filter int) kernel.Dense {
-	return kernel.Matrix(c.byFilter[filter*len(c.taps):], c.size, c.size*c.in.channels)
+func (c *conv) filterIn(filter int) f32.Dense {
+	return f32.Matrix(c.byFilter[filter*len(c.taps):], c.size, c.size*c.in.channels)
 }
 
 // windowPatches lists, for each pooling window of a group, where the patches of its corners start.
@@ -67,10 +67,10 @@ func (c *conv) sparseWeightGradient(x, delta []float32, first, end int, grad []f
 				i := w*c.filters + filter
 				n = terms.put(n, windows[w][winners[i]&3], values[i])
 			}
-			kernel.Combine(c.filterIn(filter), patch, terms.offsets[:n], terms.weights)
+			f32.Combine(c.filterIn(filter), patch, terms.offsets[:n], terms.weights)
 		}
 	}
-	kernel.Transpose(kernel.Matrix(grad, len(c.taps), c.filters), kernel.Matrix(c.byFilter, c.filters, len(c.taps)))
+	f32.Transpose(f32.Matrix(grad, len(c.taps), c.filters), f32.Matrix(c.byFilter, c.filters, len(c.taps)))
 }
 
 // spreadSparse adds to each patch a weighted sum of the filters that won there.
@@ -85,7 +85,7 @@ func (c *conv) spreadSparse(sums, delta []float32, from, to int) {
 		}
 		for corner, n := range counts {
 			terms := &c.terms[corner]
-			kernel.Combine(c.patchIn(sums[patches[corner]:]), filters, terms.offsets[:n], terms.weights)
+			f32.Combine(c.patchIn(sums[patches[corner]:]), filters, terms.offsets[:n], terms.weights)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // dense is x W + b, and optionally a ReLU. Its parameters are W, with a row for
@@ -43,10 +43,10 @@ func (d *dense) initialize(params []float32, rng *rand.Rand) {
 
 func (d *dense) build(g *graph, in ...*gorgonia.Node) *gorgonia.Node {
 	d.pass = g.pass
-	d.inputRows = kernel.Strided(g.capacity, d.in)
-	d.outputRows = kernel.Strided(g.capacity, d.out)
-	d.weightRows = kernel.Strided(d.in, d.out)
-	d.consecutive = kernel.Strided(max(d.in, d.out), 1)
+	d.inputRows = f32.Strided(g.capacity, d.in)
+	d.outputRows = f32.Strided(g.capacity, d.out)
+	d.weightRows = f32.Strided(d.in, d.out)
+	d.consecutive = f32.Strided(max(d.in, d.out), 1)
 	return g.apply(&op{
 		name:  "dense",
 		shape: g.batchOf(d.out),
@@ -57,9 +57,9 @@ func (d *dense) build(g *graph, in ...*gorgonia.Node) *gorgonia.Node {
 			}
 			grads := gorgonia.Nodes{nil, g.paramGradient(d, in[0], delta)}
 			if in[0] != g.examples {
-				stride := kernel.Padded(g.capacity)
-				d.deltaT, d.inputT = kernel.Floats(d.out*stride), kernel.Floats(d.in*stride)
-				d.inputTRows = kernel.Strided(d.in, stride)
+				stride := f32.Padded(g.capacity)
+				d.deltaT, d.inputT = f32.Floats(d.out*stride), f32.Floats(d.in*stride)
+				d.inputTRows = f32.Strided(d.in, stride)
 				grads[0] = g.apply(&op{
 					name:  "dense input gradient",
 					shape: g.batchOf(d.in),
@@ -76,21 +76,21 @@ func (d *dense) forward(x, params, y []float32) {
 	y = y[:d.rows*d.out]
 	if d.out == 1 {
 		for i := range y {
-			y[i] = float32(kernel.Dot(row(x, i, d.in), weights))
+			y[i] = float32(f32.Dot(row(x, i, d.in), weights))
 		}
 	} else {
 		d.work.Multiply(
-			kernel.Scattered{Data: y, Rows: d.outputRows[:d.rows]},
-			kernel.Gathered{Data: x, Rows: d.inputRows[:d.rows], Cols: d.consecutive[:d.in]},
-			kernel.Matrix(weights, d.in, d.out))
+			f32.Scattered{Data: y, Rows: d.outputRows[:d.rows]},
+			f32.Gathered{Data: x, Rows: d.inputRows[:d.rows], Cols: d.consecutive[:d.in]},
+			f32.Matrix(weights, d.in, d.out))
 	}
 	if d.bias {
 		for i := range d.rows {
-			kernel.Add(row(y, i, d.out), bias)
+			f32.Add(row(y, i, d.out), bias)
 		}
 	}
 	if d.relu {
-		kernel.Rectify(y)
+		f32.Rectify(y)
 	}
 }
 
@@ -98,15 +98,15 @@ func (d *dense) forward(x, params, y []float32) {
 // large matrix W is read where it lies.
 func (d *dense) inputGradient(params, delta, grad []float32) {
 	stride := len(d.deltaT) / d.out
-	deltaT := kernel.Dense{Data: d.deltaT, Rows: d.out, Cols: d.rows, Stride: stride}
+	deltaT := f32.Dense{Data: d.deltaT, Rows: d.out, Cols: d.rows, Stride: stride}
 	clear(d.deltaT)
-	kernel.Transpose(deltaT, kernel.Matrix(delta, d.rows, d.out))
-	deltaT.Cols = kernel.Padded(d.rows)
+	f32.Transpose(deltaT, f32.Matrix(delta, d.rows, d.out))
+	deltaT.Cols = f32.Padded(d.rows)
 	d.work.Multiply(
-		kernel.Scattered{Data: d.inputT, Rows: d.inputTRows},
-		kernel.Gathered{Data: params, Rows: d.weightRows, Cols: d.consecutive[:d.out]},
+		f32.Scattered{Data: d.inputT, Rows: d.inputTRows},
+		f32.Gathered{Data: params, Rows: d.weightRows, Cols: d.consecutive[:d.out]},
 		deltaT)
-	kernel.Transpose(kernel.Matrix(grad, d.rows, d.in), kernel.Dense{Data: d.inputT, Rows: d.in, Cols: d.rows, Stride: stride})
+	f32.Transpose(f32.Matrix(grad, d.rows, d.in), f32.Dense{Data: d.inputT, Rows: d.in, Cols: d.rows, Stride: stride})
 }
 
 func (d *dense) paramGradient(x, delta []float32, from, to int, grad []float32) {
@@ -114,12 +114,12 @@ func (d *dense) paramGradient(x, delta []float32, from, to int, grad []float32) 
 	delta = delta[from*d.out : to*d.out]
 	if d.out == 1 {
 		clear(weights)
-		kernel.Combine(kernel.Matrix(weights, 1, d.in), kernel.Matrix(x, 1, d.in), d.inputRows[from:to], delta)
+		f32.Combine(f32.Matrix(weights, 1, d.in), f32.Matrix(x, 1, d.in), d.inputRows[from:to], delta)
 	} else {
 		d.work.Multiply(
-			kernel.Scattered{Data: weights, Rows: d.weightRows},
-			kernel.Gathered{Data: x, Rows: d.consecutive[:d.in], Cols: d.inputRows[from:to]},
-			kernel.Matrix(delta, to-from, d.out))
+			f32.Scattered{Data: weights, Rows: d.weightRows},
+			f32.Gathered{Data: x, Rows: d.consecutive[:d.in], Cols: d.inputRows[from:to]},
+			f32.Matrix(delta, to-from, d.out))
 	}
 	if d.bias {
 		sumRows(bias, delta)
@@ -130,7 +130,7 @@ func (d *dense) paramGradient(x, delta []float32, from, to int, grad []float32) 
 func sumRows(sum, values []float32) {
 	clear(sum)
 	for ; len(values) > 0; values = values[len(sum):] {
-		kernel.Add(sum, values)
+		f32.Add(sum, values)
 	}
 }
 
@@ -138,25 +138,25 @@ func sumRows(sum, values []float32) {
 // products factor and it need never be formed.
 
 func (d *dense) exampleDot(x, delta []float32, i, j int) float64 {
-	inputs := kernel.Dot(row(x, i, d.in), row(x, j, d.in))
+	inputs := f32.Dot(row(x, i, d.in), row(x, j, d.in))
 	if d.bias {
 		inputs++
 	}
-	return inputs * kernel.Dot(row(delta, i, d.out), row(delta, j, d.out))
+	return inputs * f32.Dot(row(delta, i, d.out), row(delta, j, d.out))
 }
 
 func (d *dense) exampleDotWith(x, delta []float32, i int, v []float32) float64 {
 	x, delta = row(x, i, d.in), row(delta, i, d.out)
 	var sum float64
 	if d.bias {
-		sum = kernel.Dot(delta, row(v, d.in, d.out))
+		sum = f32.Dot(delta, row(v, d.in, d.out))
 	}
 	if d.out == 1 {
-		return sum + float64(delta[0])*kernel.Dot(x, v)
+		return sum + float64(delta[0])*f32.Dot(x, v)
 	}
 	for k, input := range x {
 		if input != 0 {
-			sum += float64(input) * kernel.Dot(delta, row(v, k, d.out))
+			sum += float64(input) * f32.Dot(delta, row(v, k, d.out))
 		}
 	}
 	return sum

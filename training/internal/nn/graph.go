@@ -8,7 +8,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // A layer adds its ops to a graph.
@@ -33,7 +33,7 @@ type learner interface {
 type pass struct {
 	rows     int
 	training bool // batch normalisation uses the batch's own statistics
-	work     kernel.Workspace
+	work     f32.Workspace
 }
 
 // graph is a Gorgonia graph under construction.
@@ -84,7 +84,7 @@ func (g *graph) reluGradient(y, grad *gorgonia.Node) *gorgonia.Node {
 	return g.apply(&op{
 		name:  "relu gradient",
 		shape: g.batchOf(size),
-		run:   func(in [][]float32, out []float32) { kernel.Gate(out[:g.rows*size], in[1], in[0]) },
+		run:   func(in [][]float32, out []float32) { f32.Gate(out[:g.rows*size], in[1], in[0]) },
 	}, y, grad)
 }
 

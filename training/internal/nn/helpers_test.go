@@ -7,7 +7,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 func seededRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 7)) }
@@ -78,7 +78,7 @@ func (s specimen) build(t testing.TB) *subject {
 	rng := seededRand(1)
 	m.Init(rng)
 	// Off the special values at which some layers start.
-	kernel.AddScaled(m.params, normals(rng, len(m.params)), 0.05)
+	f32.AddScaled(m.params, normals(rng, len(m.params)), 0.05)
 	x, y := randomBatch(rng, s.spec, s.spec.Batch)
 	return &subject{m, p, gradNodes, x, y, rng}
 }
@@ -96,7 +96,7 @@ func (s *subject) example(from, to int) ([]float32, []int32) {
 	return s.x[from*s.spec.Features() : to*s.spec.Features()], s.y[from:to]
 }
 
-func norm(v []float32) float64 { return math.Sqrt(kernel.Dot(v, v)) }
+func norm(v []float32) float64 { return math.Sqrt(f32.Dot(v, v)) }
 
 func distance(a, b []float32) float64 {
 	var sum float64

@@ -14,7 +14,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // NoClass is the prediction of a model whose output is not finite.
@@ -120,7 +120,7 @@ func (m *Model) allocate(p *plan) {
 			statistics += 2 * norm.shape.channels
 		}
 	}
-	m.params, m.statistics = kernel.Floats(count), make([]float32, statistics)
+	m.params, m.statistics = f32.Floats(count), make([]float32, statistics)
 	rest := m.statistics
 	for _, b := range m.blocks {
 		if norm, ok := b.learner.(*batchNorm); ok {
@@ -128,7 +128,7 @@ func (m *Model) allocate(p *plan) {
 		}
 	}
 	capacity := m.spec.capacity()
-	m.examples = kernel.Floats(capacity * m.spec.Features())
+	m.examples = f32.Floats(capacity * m.spec.Features())
 	m.weights = make([]float32, capacity)
 	m.labels = make([]int32, capacity)
 }

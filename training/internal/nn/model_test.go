@@ -9,7 +9,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // Each block moves along its own gradient, where the slope is largest beside the rounding.
@@ -22,7 +22,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 			const h = 1e-3
 			lossAt := func(step float64) float64 {
 				defer copy(s.params, start)
-				kernel.AddScaled(b.of(s.params), b.of(grad), float32(step/slope))
+				f32.AddScaled(b.of(s.params), b.of(grad), float32(step/slope))
 				return s.Gradient(s.x, s.y, 0, ignored)
 			}
 			checkClose(t, "slope", slope, (lossAt(h)-lossAt(-h))/(2*h), 0.02*slope+2e-4)
@@ -54,7 +54,7 @@ func TestInitForgetsEverything(t *testing.T) {
 	for _, specimen := range specimens {
 		t.Run(specimen.name, func(t *testing.T) {
 			fresh, used := specimen.build(t), specimen.build(t)
-			kernel.Scale(used.params, float32(math.NaN()))
+			f32.Scale(used.params, float32(math.NaN()))
 			used.Gradient(used.x, used.y, 1, used.vector())
 			x, y := used.example(0, 5)
 			used.Probe(x, y, 1)
@@ -74,7 +74,7 @@ func (s *subject) shortRun() []float32 {
 	for range 2 {
 		loss := s.Gradient(x, y, 1, grad)
 		seen = append(seen, float32(loss), float32(s.Probe(x, y, 0).Distance2(0, 2)))
-		kernel.AddScaled(s.params, grad, -0.1)
+		f32.AddScaled(s.params, grad, -0.1)
 	}
 	return slices.Concat(seen, s.params, s.statistics)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // MaxProbe is the most examples that one Probe covers.
@@ -51,7 +51,7 @@ func (p *Probe) addProducts(b *block) {
 	grads, size := p.model.exampleGradients(b, 0, p.count), b.paramCount()
 	for i := range p.count {
 		for j := range i + 1 {
-			p.gram[i][j] += kernel.Dot(row(grads, i, size), row(grads, j, size))
+			p.gram[i][j] += f32.Dot(row(grads, i, size), row(grads, j, size))
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (p *Probe) DotWith(i int, v []float32) float64 {
 		if d, ok := b.learner.(*dense); ok {
 			sum += d.exampleDotWith(b.x, b.delta, i, b.of(v))
 		} else {
-			sum += kernel.Dot(m.exampleGradients(b, i, i+1), b.of(v))
+			sum += f32.Dot(m.exampleGradients(b, i, i+1), b.of(v))
 		}
 	}
 	return sum
@@ -103,7 +103,7 @@ func (p *Probe) check(i int, v []float32) {
 func (m *Model) exampleGradients(b *block, from, to int) []float32 {
 	size := b.paramCount()
 	if need := (to - from) * size; need > len(m.scratch) {
-		m.scratch = kernel.Floats(need)
+		m.scratch = f32.Floats(need)
 	}
 	for i := from; i < to; i++ {
 		b.paramGradient(b.x, b.delta, i, i+1, row(m.scratch, i-from, size))
@@ -126,7 +126,7 @@ func (m *Model) clipExamples(limit float64) {
 				norm2 += d.exampleDot(b.x, b.delta, i, i)
 			} else {
 				grad := m.exampleGradients(b, i, i+1)
-				norm2 += kernel.Dot(grad, grad)
+				norm2 += f32.Dot(grad, grad)
 			}
 		}
 		if norm2 <= limit*limit {
@@ -134,7 +134,7 @@ func (m *Model) clipExamples(limit float64) {
 		}
 		factor := float32(limit / math.Sqrt(norm2))
 		for _, delta := range m.deltas {
-			kernel.Scale(row(delta, i, len(delta)/len(m.labels)), factor)
+			f32.Scale(row(delta, i, len(delta)/len(m.labels)), factor)
 		}
 	}
 }

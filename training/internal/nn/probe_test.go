@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // alone is the gradient of example i in a pass of its own, clipped in full.
@@ -18,7 +18,7 @@ func (s *subject) alone(i int, clip float64) []float32 {
 		s.Gradient(x, y, 0, grad)
 	}
 	if clip > 0 && norm(grad) > clip {
-		kernel.Scale(grad, float32(clip/norm(grad)))
+		f32.Scale(grad, float32(clip/norm(grad)))
 	}
 	return grad
 }
@@ -45,12 +45,12 @@ func TestProbeMatchesFullGradients(t *testing.T) {
 			for i, g := range want {
 				probe.Gradient(i, got)
 				s.checkGradient(t, got, g)
-				checkClose(t, "DotWith", probe.DotWith(i, v), kernel.Dot(g, v), 1e-5*norm(g))
+				checkClose(t, "DotWith", probe.DotWith(i, v), f32.Dot(g, v), 1e-5*norm(g))
 				if clip > 0 && max(norm(got), math.Sqrt(probe.Norm2(i))) > clip {
 					t.Errorf("a norm of %v passes the limit %v", norm(got), clip)
 				}
 				for j, h := range want {
-					checkClose(t, "Dot", probe.Dot(i, j), kernel.Dot(g, h), 1e-5*norm(g)*norm(h))
+					checkClose(t, "Dot", probe.Dot(i, j), f32.Dot(g, h), 1e-5*norm(g)*norm(h))
 					checkClose(t, "Distance2", probe.Distance2(i, j), math.Pow(distance(g, h), 2), 1e-5*math.Pow(norm(g)+norm(h), 2))
 				}
 			}
@@ -67,7 +67,7 @@ func TestProbeMatchesFiniteDifferences(t *testing.T) {
 		const h = 1e-3
 		lossAt := func(step float64) float64 {
 			defer copy(s.params, start)
-			kernel.AddScaled(s.params, grad, float32(step/norm(grad)))
+			f32.AddScaled(s.params, grad, float32(step/norm(grad)))
 			s.Probe(x, y, 0)
 			return float64(s.losses[0])
 		}
@@ -101,7 +101,7 @@ func TestBatchGradientIsTheMeanOfClippedExamples(t *testing.T) {
 		for _, clip := range s.clips(count) {
 			want := make([]float32, len(s.params))
 			for i := range count {
-				kernel.AddScaled(want, s.alone(i, clip), 1/float32(count))
+				f32.AddScaled(want, s.alone(i, clip), 1/float32(count))
 			}
 			s.Gradient(x, y, clip, got)
 			s.checkGradient(t, got, want)

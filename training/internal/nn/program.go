@@ -6,7 +6,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // An instruction is a node of the graph, bound to its buffers.
@@ -47,7 +47,7 @@ func (c *compiler) compile(targets ...*gorgonia.Node) program {
 		}
 		operands := c.operands(n)
 		p = append(p, c.compile(operands...)...)
-		next := instruction{out: kernel.Floats(n.Shape().TotalSize())}
+		next := instruction{out: f32.Floats(n.Shape().TotalSize())}
 		for _, operand := range operands {
 			next.in = append(next.in, c.buffers[operand])
 		}

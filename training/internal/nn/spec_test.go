@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // The counts of the three networks are those of the same layers in PyTorch.
@@ -44,7 +44,7 @@ func TestInitHasTheDefaultScale(t *testing.T) {
 	for i, fanIn := range []float64{25, 800, 1024, 1024} {
 		values := m.blocks[i].of(m.params)
 		count := float64(len(values))
-		checkClose(t, "scaled mean square", fanIn*kernel.Dot(values, values)/count, 1.0/3, 1.5/math.Sqrt(count))
+		checkClose(t, "scaled mean square", fanIn*f32.Dot(values, values)/count, 1.0/3, 1.5/math.Sqrt(count))
 	}
 }
 
@@ -86,7 +86,7 @@ func TestGradientBoundIsSharp(t *testing.T) {
 		} else if !known {
 			return
 		}
-		kernel.Scale(s.params, 1000)
+		f32.Scale(s.params, 1000)
 		var largest float64
 		for i := range s.y {
 			x, _ := s.example(i, i+1)

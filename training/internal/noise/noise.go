@@ -6,12 +6,12 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 // A Source is a stream of noise for one goroutine. What it draws depends only
 // on its key and on the lengths of the calls made so far, on any processor.
-type Source struct{ random kernel.Random }
+type Source struct{ random f32.Random }
 
 // New returns the stream that the next values of key select.
 func New(key rand.Source) *Source {
@@ -42,7 +42,7 @@ func (s *Source) Normal(dst []float32) {
 // With sigma = 0 it is that of SGD, and draws nothing.
 func (s *Source) GaussianStep(params, grad []float32, eta, sigma float64) {
 	if sigma == 0 {
-		kernel.AddScaled(params, grad, float32(-eta))
+		f32.AddScaled(params, grad, float32(-eta))
 		return
 	}
 	s.random.GaussianStep(params, grad, float32(eta), float32(sigma))

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 )
 
 const draws = 1 << 22
@@ -59,7 +59,7 @@ func TestNormalHasItsLaw(t *testing.T) {
 	keyed(1).Normal(values)
 	checkNormal(t, values, 0, 1)
 	// The standard error of the mean square is sqrt(2/draws).
-	if square := kernel.Dot(values, values) / draws; math.Abs(square-1) > 5*math.Sqrt(2.0/draws) {
+	if square := f32.Dot(values, values) / draws; math.Abs(square-1) > 5*math.Sqrt(2.0/draws) {
 		t.Errorf("the mean square is %v", square)
 	}
 }
@@ -165,7 +165,7 @@ func TestStreamDependsOnlyOnItsKey(t *testing.T) {
 // BenchmarkUpdate is as large as Net A, with math/rand for scale.
 func BenchmarkUpdate(b *testing.B) {
 	const n = 1_111_946
-	params, grad, source, rng := kernel.Floats(n), constant(0.01, n), keyed(1), rand.New(rand.NewPCG(1, 2))
+	params, grad, source, rng := f32.Floats(n), constant(0.01, n), keyed(1), rand.New(rand.NewPCG(1, 2))
 	b.Run("gaussian", func(b *testing.B) {
 		for b.Loop() {
 			source.GaussianStep(params, grad, 0.004, 4e-4)

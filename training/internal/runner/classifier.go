@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 	"github.com/lemmacheck/lemmacheck/training/internal/nn"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
@@ -83,7 +83,7 @@ func (c *classifier) probe(z, y int32, grad []float32, rng *rand.Rand) triple {
 	return triple{
 		z: p.Norm2(0), y: p.Norm2(1),
 		zy: p.Distance2(0, 1), zFresh: p.Distance2(0, 2), yFresh: p.Distance2(1, 2),
-		zBatch: max(0, p.Norm2(0)-2*p.DotWith(0, grad)+kernel.Dot(grad, grad)),
+		zBatch: max(0, p.Norm2(0)-2*p.DotWith(0, grad)+f32.Dot(grad, grad)),
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
-	"github.com/lemmacheck/lemmacheck/training/internal/kernel"
+	"github.com/lemmacheck/lemmacheck/training/internal/f32"
 	"github.com/lemmacheck/lemmacheck/training/internal/optimizer"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
@@ -68,7 +68,7 @@ func New(e *spec.Experiment, set *data.Set, seed uint64) (*Runner, error) {
 		}
 	}
 	r.params = r.learner.state()[0]
-	r.grad = kernel.Floats(len(r.params))
+	r.grad = f32.Floats(len(r.params))
 	return r, nil
 }
 
@@ -83,7 +83,7 @@ func (r *Runner) Begin(setting spec.Setting, run int) {
 func (r *Runner) State() [][]float32 { return r.learner.state() }
 
 // Step takes a step, counted from 1, and returns its row without the errors.
-func (r *Runner) Step(step int) trace.Row {
+func (r *Runner) Step(step int) bounds.Row {
 	rng := montecarlo.Stream(r.seed, "train/step", r.run, uint64(step))
 	batch := r.batches.Draw(rng)
 	loss := r.learner.gradient(batch, r.grad, rng)
@@ -94,7 +94,7 @@ func (r *Runner) Step(step int) trace.Row {
 	y := (z + 1 + rng.Int32N(n-1)) % n
 	t := r.learner.probe(z, y, r.grad, rng)
 
-	row := trace.NewRow(step)
+	row := bounds.NewRow(step)
 	if sum := loss + t.z + t.y + t.zFresh + t.zy + t.yFresh + t.zBatch; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		row.Diverged = true
 		return row
@@ -126,7 +126,7 @@ func (t triple) incoherence(batch int, holdsZ bool) float64 {
 }
 
 // Evaluate adds the training and test errors to the row of the step just taken.
-func (r *Runner) Evaluate(ctx context.Context, row *trace.Row) error {
+func (r *Runner) Evaluate(ctx context.Context, row *bounds.Row) error {
 	row.TrainError, row.TestError = r.learner.errors(ctx)
 	row.Diverged = math.IsNaN(row.TrainError + row.TestError)
 	return ctx.Err()

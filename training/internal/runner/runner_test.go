@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
@@ -108,7 +108,7 @@ func TestRowsEstimateWhatTheBoundsNeed(t *testing.T) {
 	}
 }
 
-func finish(t *testing.T, r *Runner, from int) (row trace.Row) {
+func finish(t *testing.T, r *Runner, from int) (row bounds.Row) {
 	t.Helper()
 	for step := from; step <= r.experiment.Steps() && !row.Diverged; step++ {
 		row = r.Step(step)

@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"github.com/lemmacheck/lemmacheck/internal/trace"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
 	"github.com/lemmacheck/lemmacheck/training/internal/optimizer"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
@@ -40,8 +40,8 @@ func (r *Runner) Facts(set *data.Set) Facts {
 }
 
 // Known gathers what is known about a setting before it runs.
-func Known(e *spec.Experiment, s spec.Setting, facts Facts) trace.Setting {
-	known := trace.Setting{
+func Known(e *spec.Experiment, s spec.Setting, facts Facts) bounds.Setting {
+	known := bounds.Setting{
 		N: e.Data.N, Batch: e.Optimizer.Batch,
 		Noise: string(s.Noise), Smoothness: optimizer.New(s.Noise, e.Optimizer.Family).Smoothness(),
 		Lipschitz: facts.GradientBound, Parameters: facts.Parameters,

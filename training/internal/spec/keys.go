@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 )
 
 // The limits of an experiment.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 )
 
 // places says where each key was given, for messages. The key "" holds the file's name.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lemmacheck/lemmacheck/internal/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/training/internal/runner"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/lemmacheck/lemmacheck/internal/trace"
-	"github.com/lemmacheck/lemmacheck/internal/wire"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training/internal/findings"
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/runner"
@@ -17,7 +17,7 @@ import (
 type tally struct {
 	manifest folder.Manifest
 	settings []spec.Setting
-	known    []trace.Setting
+	known    []bounds.Setting
 	sums     []sum
 
 	mutex   sync.Mutex
@@ -32,7 +32,7 @@ type ended struct {
 
 // sum is the part of a tally that belongs to one setting.
 type sum struct {
-	summary              *trace.Summary
+	summary              *bounds.Summary
 	firstRun, runs       int
 	steps                int
 	seconds, stepSeconds float64
@@ -42,7 +42,7 @@ func newTally(m folder.Manifest) (*tally, error) {
 	t := &tally{manifest: m, settings: m.Experiment.Settings(), waiting: map[int]ended{}}
 	for _, s := range t.settings {
 		known := runner.Known(m.Experiment, s, m.Facts)
-		summary, err := trace.NewSummary(known)
+		summary, err := bounds.NewSummary(known)
 		if err != nil {
 			return nil, m.Experiment.Errorf("optimizer", "%w", err)
 		}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/lemmacheck/lemmacheck/internal/fault"
-	"github.com/lemmacheck/lemmacheck/internal/trace"
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/runner"
 )
@@ -68,7 +68,7 @@ func (w *worker) obtain(ctx context.Context, job folder.Job) (err error) {
 	}
 	if w.record == nil {
 		w.record = &folder.Record{}
-		if w.record.Trace, err = trace.NewRun(w.tally.known[job.Setting]); err != nil {
+		if w.record.Trace, err = bounds.NewRun(w.tally.known[job.Setting]); err != nil {
 			return err
 		}
 	}
@@ -115,7 +115,7 @@ func (w *worker) train(ctx context.Context) error {
 	return nil
 }
 
-func (w *worker) log(row trace.Row) error {
+func (w *worker) log(row bounds.Row) error {
 	if err := w.record.Trace.Add(row); err != nil {
 		return &fault.Error{Cause: fmt.Sprintf("the trace refused step %d: %v", row.Step, err)}
 	}

@@ -1,0 +1,63 @@
+// Package formula evaluates the defs of a claim file on floats, so that Go code
+// computes the very formulas that the claims verify.
+package formula
+
+import (
+	"io/fs"
+	"path/filepath"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+)
+
+// Library is the defs of one file.
+type Library struct{ file *instance.File }
+
+// Load reads a claim file and its imports.
+func Load(fsys fs.FS, path string) (*Library, error) {
+	read := func(path string) ([]byte, error) { return fs.ReadFile(fsys, filepath.ToSlash(path)) }
+	src, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := instance.Load(path, src, read)
+	return &Library{file}, err
+}
+
+// Func is a def with scalar arguments. It is for one goroutine.
+type Func struct {
+	program *machine.Program
+	floats  *machine.Floats
+	arity   int
+}
+
+// Func compiles a def.
+func (l *Library) Func(name string) (*Func, error) {
+	g, n, arity, err := l.file.Func(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &Func{arity: arity}
+	if err := expr.Guard(func() { f.program = machine.Compile(g, n) }); err != nil {
+		return nil, err
+	}
+	return f.Clone(), nil
+}
+
+// Clone returns a Func for another goroutine.
+func (f *Func) Clone() *Func {
+	return &Func{program: f.program, floats: f.program.Floats(), arity: f.arity}
+}
+
+// Arity is the number of arguments.
+func (f *Func) Arity() int { return f.arity }
+
+// Eval takes Arity arguments. A condition gives 1 or 0, and an undefined value NaN.
+func (f *Func) Eval(args ...float64) float64 {
+	for i := range f.floats.Inputs() {
+		f.floats.Input(i)[0] = args[i]
+	}
+	f.floats.Run(1)
+	return f.floats.Value(0)[0]
+}

@@ -1,0 +1,77 @@
+package machine
+
+import (
+	"math"
+
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/number/interval"
+)
+
+// longestSeries is the most terms that are added before the tail's bound takes over.
+const longestSeries = 1 << 16
+
+// series encloses a sum from lo to inf. A first pass on float64 intervals finds where the
+// tail is negligible; the second takes again, with every bit, only the terms that need it.
+func (bf *bigFold) series(lo bigBox) bigBox {
+	first, last, known := firstIndex(lo)
+	if !known || first != last || first < -longestSeries || first > 1<<52 {
+		return anything()
+	}
+	k, limit := bigKind(bf.prec), max(first, earliestTail)+longestSeries
+	if bf.depth > 1 || bf.in.fold.body.HasHeavyFold() {
+		limit -= longestSeries - longestSeries/64
+	}
+	tailFrom := func(start int64) bigBox { return bf.farTail(bigival.Point(float64(start)), bigZero, 1, 1, 0) }
+	switch far := tailFrom(limit); {
+	case far.IsUndefined():
+		return far
+	case !far.IsBounded():
+		// More terms cannot help: only their signs, and whether they are defined, count.
+		limit = max(first, earliestTail)
+		for start := limit; !isSettled(tailFrom(limit)) && isSettled(far); limit += limit - start + earliestTail {
+			if limit-start > longestSeries {
+				return anything()
+			}
+		}
+	}
+	boxes, inputs := newEvaluator(bf.in.fold.body, boxKind{}, bf.Meter, true), make([]box, len(bf.inputs))
+	for i, x := range bf.inputs {
+		inputs[i] = interval.FromBig(x)
+	}
+	bits := min(float64(bf.prec), pick(bf.prec <= boxPrecision, 48, math.Inf(1)))
+	var terms []bigBox
+	var tail bigBox
+	goal := math.Inf(-1)
+	for end := min(max(first, 0)+2*earliestTail, limit); ; end = min(end+int64(len(terms)), limit) {
+		for index := first + int64(len(terms)); index < end; index++ {
+			if !bf.allows(float64(end-index) * float64(1+boxes.program.Size())) {
+				return anything()
+			}
+			inputs[0] = interval.Point(float64(index))
+			boxes.Run(inputs)
+			term, size := boxes.Value(0).Big(), boxSizeBits(boxes.Value(0))
+			// A term out of float64's range says nothing of its size.
+			if !term.IsPoint() && size > goal && (size > 1000 || size < -1000 && index&(index-1) == 0) {
+				term = bf.at(inputs[0].Big())
+				size = sizeBits(term)
+			}
+			if size-bits > goal && term.IsBounded() && (term.Lo().Sign() > 0 || term.Hi().Sign() < 0) {
+				goal = size - bits
+			}
+			terms = append(terms, term)
+		}
+		if tail = tailFrom(end); end == limit || widthBits(tail) <= goal {
+			break
+		}
+	}
+	goal = max(goal, widthBits(tail)-math.Log2(float64(len(terms)+1)))
+	total := tail
+	for i, term := range terms {
+		coarse := bf.prec > boxPrecision || goal < -1000 && sizeBits(term) < -1000
+		if coarse && widthBits(term) > goal && bf.allows(float64(1+boxes.program.Size())) {
+			term = bf.at(bigival.Point(float64(first + int64(i))))
+		}
+		total = k.add(total, term)
+	}
+	return total
+}

@@ -1,0 +1,327 @@
+package machine
+
+import (
+	"math/big"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/number/outcome"
+)
+
+const anyTruth = outcome.CanHold | outcome.CanFail | outcome.CanBeUndefined
+
+// Evaluator runs a program on enclosures. Each output holds every value that the
+// graph takes as the inputs range over their enclosures.
+type Evaluator[T any] struct {
+	*Meter
+	program *Program
+	kind    kind[T]
+	values  []T
+	truths  []outcome.Truth
+	tuples  map[int][]T
+	loops   map[int]*Evaluator[T]
+	heavy   map[int]*bigFold
+	primed  bool
+	nested  bool
+	jumped  bool
+}
+
+func newEvaluator[T any](p *Program, k kind[T], m *Meter, nested bool) *Evaluator[T] {
+	return &Evaluator[T]{
+		Meter: m, program: p, kind: k, nested: nested,
+		values: make([]T, len(p.code)), truths: make([]outcome.Truth, len(p.code)),
+		tuples: map[int][]T{}, loops: map[int]*Evaluator[T]{}, heavy: map[int]*bigFold{},
+	}
+}
+
+// Run evaluates the program. inputs[i] encloses variable i.
+func (e *Evaluator[T]) Run(inputs []T) {
+	if !e.nested {
+		e.startPoint()
+	}
+	if !e.primed {
+		for _, i := range e.program.fixed {
+			e.step(i)
+		}
+		e.Work += int64(len(e.program.fixed))
+		e.primed = true
+	}
+	jumps := e.jumps
+	e.Work += int64(e.program.size)
+	for _, i := range e.program.varying {
+		if in := &e.program.code[i]; in.op == expr.OpVar {
+			e.values[i] = inputs[in.aux]
+		} else {
+			e.step(i)
+		}
+	}
+	e.jumped = e.jumps != jumps
+}
+
+// Value is output k, a number.
+func (e *Evaluator[T]) Value(k int) T { return e.values[e.program.outputs[k]] }
+
+// Truth is output k, a condition.
+func (e *Evaluator[T]) Truth(k int) outcome.Truth { return e.truths[e.program.outputs[k]] }
+
+// Jumped reports whether the last run met a branch, sign, floor or range of a loop that
+// changes over the inputs, or a fold that is not a finite loop.
+func (e *Evaluator[T]) Jumped() bool { return e.jumped }
+
+func (e *Evaluator[T]) step(i int) {
+	in, k, v := &e.program.code[i], e.kind, e.values
+	switch op := in.op; {
+	case op.IsBinary():
+		v[i] = k.binary(op, v[in.args[0]], v[in.args[1]])
+	case op.IsUnary():
+		v[i] = k.unary(op, v[in.args[0]])
+		if (op == expr.OpSign || op == expr.OpFloor) && !k.isPoint(v[i]) {
+			e.jumps++
+		}
+	case op == expr.OpPowInt:
+		v[i] = k.powInt(v[in.args[0]], in.aux)
+	case op.IsComparison():
+		e.truths[i] = e.compare(op, in.args[0], in.args[1])
+	case op.IsFold():
+		e.runFold(i)
+	default:
+		e.stepRare(i)
+	}
+}
+
+func (e *Evaluator[T]) stepRare(i int) {
+	in, k, v, t := &e.program.code[i], e.kind, e.values, e.truths
+	switch in.op {
+	case expr.OpRat:
+		v[i] = k.rat(in.rat)
+	case expr.OpPi:
+		v[i] = k.fromBig(bigival.Pi(k.precision()))
+	case expr.OpInf:
+		v[i] = k.fromBig(bigival.PosInf())
+	case expr.OpUndefined:
+		v[i] = k.fromBig(bigival.Undefined())
+	case expr.OpTrue:
+		t[i] = outcome.CanHold
+	case expr.OpFalse:
+		t[i] = outcome.CanFail
+	case expr.OpNot:
+		t[i] = negate(t[in.args[0]])
+	case expr.OpAnd:
+		t[i] = proceed(t[in.args[0]], outcome.CanHold, t[in.args[1]])
+	case expr.OpOr:
+		t[i] = proceed(t[in.args[0]], outcome.CanFail, t[in.args[1]])
+	case expr.OpIf:
+		v[i] = e.choose(t[in.args[0]], v[in.args[1]], v[in.args[2]])
+	case expr.OpPolygamma:
+		v[i] = k.polygamma(v[in.args[0]], in.aux)
+	case expr.OpBetaI:
+		x := e.bigArguments(in)
+		e.setEnclosed(i, bigival.BetaI(x[0], x[1], x[2], k.precision()))
+	case expr.OpDraw:
+		e.stepDraw(i)
+	case expr.OpSpectral:
+		order, _ := in.tupleSize()
+		e.Work += spectralWork(order)
+		e.tuples[i] = e.tuples[i][:0]
+		for _, x := range bigSpectrum(in, e.bigArguments(in), k.precision()) {
+			e.tuples[i] = append(e.tuples[i], k.fromBig(x))
+		}
+	case expr.OpPick:
+		v[i] = e.tuples[in.args[0]][in.aux]
+	default:
+		panic("machine: no rule for an operation")
+	}
+}
+
+// deriver is a kind that can say more of an operation than the range of its values.
+type deriver[T any] interface {
+	derived(in *instr, args []T, enclosed T) T
+}
+
+// setEnclosed sets a register from an enclosure of its values.
+func (e *Evaluator[T]) setEnclosed(i int, values bigival.Interval) {
+	e.values[i] = e.kind.fromBig(values)
+	if k, ok := e.kind.(deriver[T]); ok {
+		in := &e.program.code[i]
+		args := make([]T, len(in.args))
+		for j, a := range in.args {
+			args[j] = e.values[a]
+		}
+		e.values[i] = k.derived(in, args, e.values[i])
+	}
+}
+
+func (e *Evaluator[T]) bigArguments(in *instr) []bigival.Interval {
+	args := make([]bigival.Interval, len(in.args))
+	for i, a := range in.args {
+		args[i] = e.kind.toBig(e.values[a])
+	}
+	return args
+}
+
+func (e *Evaluator[T]) compare(op expr.Op, x, y int) outcome.Truth {
+	truth := e.kind.compare(op, e.values[x], e.values[y])
+	switch {
+	case x != y:
+		return truth
+	case op == expr.OpLess:
+		return truth &^ outcome.CanHold
+	}
+	return truth &^ outcome.CanFail
+}
+
+func negate(t outcome.Truth) outcome.Truth {
+	if decided := t &^ outcome.CanBeUndefined; decided == outcome.CanHold || decided == outcome.CanFail {
+		return t ^ (outcome.CanHold | outcome.CanFail)
+	}
+	return t
+}
+
+// proceed is a connective that looks at second only where first has the outcome on.
+func proceed(first, on, second outcome.Truth) outcome.Truth {
+	if first&on == 0 {
+		return first
+	}
+	return first&^on | second
+}
+
+func (e *Evaluator[T]) choose(cond outcome.Truth, then, otherwise T) T {
+	switch {
+	case cond.Holds():
+		return then
+	case cond.Fails():
+		return otherwise
+	}
+	e.jumps++
+	result := e.kind.fromBig(bigival.Empty())
+	if cond&outcome.CanBeUndefined != 0 {
+		result = e.kind.fromBig(bigival.Undefined())
+	}
+	if cond&outcome.CanHold != 0 {
+		result = e.kind.hull(result, then)
+	}
+	if cond&outcome.CanFail != 0 {
+		result = e.kind.hull(result, otherwise)
+	}
+	return result
+}
+
+func (e *Evaluator[T]) runFold(i int) {
+	in, k := &e.program.code[i], e.kind
+	lo, hi := k.toBig(e.values[in.args[0]]), k.toBig(e.values[in.args[1]])
+	switch {
+	case lo.IsUndefined() || hi.IsUndefined():
+		e.values[i], e.truths[i] = k.fromBig(bigival.Undefined()), outcome.CanBeUndefined
+	case lo.CanBeUndefined() || hi.CanBeUndefined():
+		e.giveUp(i)
+	case !in.op.IsLoop() || in.op == expr.OpSum && isOnly(hi, 1):
+		if e.heavy[i] == nil {
+			e.heavy[i] = newBigFold(in, k.precision(), e.Meter)
+		}
+		values := e.heavy[i].run(e.bigArguments(in))
+		// Bounds may contradict each other where a law's parameters are out of range.
+		if values.IsEmpty() {
+			values = anything()
+		}
+		e.setEnclosed(i, values)
+		e.jumps++
+	default:
+		e.loop(i, lo, hi)
+	}
+}
+
+// isOnly reports whether x is certainly +inf (sign > 0) or -inf.
+func isOnly(x bigival.Interval, sign int) bool {
+	return !x.HasReal() && !x.CanBeUndefined() && x.CanBePosInf() == (sign > 0) && x.CanBeNegInf() == (sign < 0)
+}
+
+func (e *Evaluator[T]) giveUp(i int) {
+	e.jumps++
+	e.values[i], e.truths[i] = e.kind.fromBig(anything()), anyTruth
+}
+
+// lastIndex bounds the greatest integer that is at most hi. An end need not be whole: a proof may
+// ask about a loop between its whole ends, and two enclosures must not disagree there.
+func lastIndex(hi bigival.Interval) (least, greatest int64, ok bool) {
+	const mostBits = 61
+	if !hi.IsBounded() || hi.Lo().MantExp(nil) > mostBits || hi.Hi().MantExp(nil) > mostBits {
+		return 0, 0, false
+	}
+	least, accuracy := hi.Lo().Int64()
+	if accuracy == big.Above {
+		least--
+	}
+	greatest, accuracy = hi.Hi().Int64()
+	if accuracy == big.Above || hi.Hi().IsInt() && hi.HiOpen() {
+		greatest--
+	}
+	return least, greatest, true
+}
+
+// firstIndex bounds the least integer that is at least lo.
+func firstIndex(lo bigival.Interval) (least, greatest int64, ok bool) {
+	greatest, least, ok = lastIndex(bigival.Neg(lo, 0))
+	return -least, -greatest, ok
+}
+
+// loop folds over integers. Where the ends are not known exactly, a term that may
+// or may not be in the range gives the hull of taking it and leaving it.
+func (e *Evaluator[T]) loop(i int, lo, hi bigival.Interval) {
+	in, k := &e.program.code[i], e.kind
+	first, surelyFrom, loKnown := firstIndex(lo)
+	surelyTo, last, hiKnown := lastIndex(hi)
+	if !loKnown || !hiKnown {
+		e.Refused++
+		e.giveUp(i)
+		return
+	}
+	if e.loops[i] == nil {
+		e.loops[i] = newEvaluator(in.fold.body, k, e.Meter, true)
+	}
+	body, inputs := e.loops[i], make([]T, len(in.args)-1)
+	for j, a := range in.args[2:] {
+		inputs[j+1] = e.values[a]
+	}
+	total, truth := e.emptyLoop(in.op)
+	goOn, start := truth, e.Work
+	for index := first; index <= last && truth&goOn != 0; index++ {
+		each := float64(1 + body.program.Size())
+		if index > first && !in.op.IsCondition() {
+			// The terms so far show the cost of inner folds, which may fall as the index rises.
+			each = max(each, float64(e.Work-start)/float64(index-first)/8)
+		}
+		if !e.allows(float64(last-index+1) * each) {
+			e.giveUp(i)
+			return
+		}
+		e.Work++
+		inputs[0] = k.rat(new(big.Rat).SetInt64(index))
+		body.Run(inputs)
+		nextTotal, nextTruth := total, truth
+		if in.op.IsCondition() {
+			nextTruth = proceed(truth, goOn, body.Truth(0))
+		} else {
+			nextTotal = k.binary(combiner(in.op), total, body.Value(0))
+		}
+		if index < surelyFrom || index > surelyTo {
+			e.jumps++
+			nextTotal, nextTruth = k.hull(total, nextTotal), truth|nextTruth
+		}
+		total, truth = nextTotal, nextTruth
+	}
+	e.values[i], e.truths[i] = total, truth
+}
+
+func (e *Evaluator[T]) emptyLoop(op expr.Op) (T, outcome.Truth) {
+	switch op {
+	case expr.OpProd:
+		return e.kind.rat(big.NewRat(1, 1)), outcome.CanHold
+	case expr.OpMinOver:
+		return e.kind.fromBig(bigival.PosInf()), outcome.CanHold
+	case expr.OpMaxOver:
+		return e.kind.fromBig(bigival.NegInf()), outcome.CanHold
+	case expr.OpAny:
+		return e.kind.rat(new(big.Rat)), outcome.CanFail
+	}
+	return e.kind.rat(new(big.Rat)), outcome.CanHold
+}

@@ -1,0 +1,205 @@
+package machine
+
+import (
+	"math"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
+
+// floatFold runs a fold for one point at a time. Its body's lanes are values of the bound variable.
+type floatFold struct {
+	in   *instr
+	body *Floats
+	rule *trapezoid
+}
+
+func newFloatFold(in *instr, m *Meter) *floatFold {
+	m.startPoint()
+	body := newFloats(in.fold.body, m, true, true)
+	if len(body.inputs) == 0 {
+		body.inputs = make([]estimate, 1)
+	}
+	return &floatFold{in: in, body: body}
+}
+
+// at is the column of the bound variable.
+func (ff *floatFold) at() *Column { return ff.body.Input(0) }
+
+// sample runs the body on the first n values of the bound variable.
+func (ff *floatFold) sample(n int) *estimate {
+	ff.body.Run(n)
+	return ff.body.output(0)
+}
+
+// capture hands one point's outer values to the first n lanes of the body.
+func (ff *floatFold) capture(outer *Floats, lane, n int) {
+	for i := 1; i < len(ff.body.inputs); i++ {
+		ff.body.inputs[i].broadcast(outer.registers[ff.in.args[i+1]], lane, n)
+	}
+}
+
+func (ff *floatFold) run(outer *Floats, lane int) (value, err float64) {
+	from, to := outer.registers[ff.in.args[0]], outer.registers[ff.in.args[1]]
+	lo, hi := from.value[lane], to.value[lane]
+	if math.IsNaN(lo) || math.IsNaN(hi) {
+		return math.NaN(), nanError(lo, from.err[lane], hi, to.err[lane])
+	}
+	if op := ff.in.op; !op.IsLoop() || op == expr.OpSum && math.IsInf(hi, 1) && to.err[lane] == 0 {
+		ff.capture(outer, lane, Lanes)
+		switch op {
+		case expr.OpMean:
+			return ff.mean()
+		case expr.OpSup:
+			return ff.sup(lo, hi)
+		case expr.OpIntegral:
+			return ff.integral(lo, from.err[lane], hi, to.err[lane])
+		}
+		return ff.series(lo)
+	}
+	lo, hi = math.Round(lo), math.Round(hi)
+	count := max(hi-lo+1, 0)
+	if !ff.body.allows(count*float64(1+ff.body.program.Size())) || count > 0 && max(-lo, hi) >= 0x1p53 {
+		return math.NaN(), unknown
+	}
+	ff.capture(outer, lane, int(min(count, Lanes)))
+	value, err = ff.loop(lo, int(count))
+	if from.err[lane]+to.err[lane] >= 0.5 {
+		err = unknown
+	}
+	return value, err
+}
+
+func (ff *floatFold) loop(first float64, count int) (value, err float64) {
+	op := ff.in.op
+	switch op {
+	case expr.OpProd, expr.OpAll:
+		value = 1
+	case expr.OpMinOver:
+		value = math.Inf(1)
+	case expr.OpMaxOver:
+		value = math.Inf(-1)
+	}
+	lost := 0.0
+	for done := 0; done < count; done += Lanes {
+		n := min(count-done, Lanes)
+		if done > 0 && !ff.body.allows(float64(n)) {
+			return math.NaN(), unknown
+		}
+		for i := range n {
+			ff.at()[i] = first + float64(done+i)
+		}
+		ff.body.Work += int64(n)
+		terms := ff.sample(n)
+		for i, term := range terms.value[:n] {
+			if op == expr.OpSum && isFinite(value+term) {
+				lost += sumError(value, term, value+term)
+				value, err = value+term, err+terms.err[i]
+			} else {
+				value, err = foldTerm(op, value, err, term, terms.err[i])
+			}
+		}
+	}
+	if lost != 0 && isFinite(value) {
+		value, err = value+lost, err+roundoff*math.Abs(value)
+	}
+	return value, err
+}
+
+// combiner is the operation that a loop repeats.
+func combiner(op expr.Op) expr.Op {
+	switch op {
+	case expr.OpSum:
+		return expr.OpAdd
+	case expr.OpProd:
+		return expr.OpMul
+	case expr.OpMinOver:
+		return expr.OpMin
+	}
+	return expr.OpMax
+}
+
+func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err float64) {
+	if op.IsCondition() {
+		return connect(op == expr.OpAny, total, totalErr, term, termErr)
+	}
+	op = combiner(op)
+	value, err = expr.BinaryOf(op).Float(total, term), unknown
+	switch op {
+	case expr.OpMul:
+		err = totalErr*math.Abs(term) + termErr*math.Abs(total) + productError(total, term, value)
+	case expr.OpMin, expr.OpMax:
+		err = rareBinaryError(op, value, total, totalErr, term, termErr)
+	}
+	if !isFinite(err) {
+		err = binaryEdgeError(op, value, total, totalErr, term, termErr)
+	}
+	return value, err
+}
+
+// sup looks at a grid, and then at finer ones around the best point.
+func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
+	const coarse, fine, rounds = 33, 9, 20
+	ends := ff.in.fold.ends
+	if lo > hi || lo == hi && (ends.LoOpen || ends.HiOpen || !isFinite(lo)) {
+		return math.Inf(-1), 0
+	}
+	// left and right are shares of the way along the interval.
+	left, right := 0.0, 1.0
+	if ends.LoOpen || !isFinite(lo) {
+		left = 0x1p-40
+	}
+	if ends.HiOpen || !isFinite(hi) {
+		right -= 0x1p-40
+	}
+	for round, n := 0, coarse; round < rounds; round, n = round+1, fine {
+		if !ff.body.allows(float64(n * ff.body.program.Size())) {
+			return math.NaN(), unknown
+		}
+		step := (right - left) / float64(n-1)
+		for i := range n {
+			ff.at()[i] = along(lo, hi, min(left+float64(i)*step, right))
+		}
+		heights, best := ff.sample(n), -1
+		for i, h := range heights.value[:n] {
+			if math.IsNaN(h) && heights.err[i] == 0 {
+				return h, 0
+			}
+			if isFinite(heights.err[i]) && (best < 0 || h-heights.err[i] > heights.value[best]-heights.err[best]) {
+				best = i
+			}
+		}
+		if best < 0 {
+			return math.NaN(), unknown
+		}
+		before, after := max(best-1, 0), min(best+1, n-1)
+		value, err = heights.value[best], heights.err[best]
+		if math.IsInf(value, 0) {
+			// A filter may admit only points between those of the grid.
+			return value, max(-value, 0)
+		}
+		drop := 0.0
+		for _, neighbour := range [...]float64{heights.value[before], heights.value[after]} {
+			if isFinite(neighbour) {
+				drop = max(drop, value-neighbour)
+			}
+		}
+		if err += drop; drop <= 0x1p-30*math.Abs(value) && isFinite(heights.value[before]+heights.value[after]) {
+			break
+		}
+		left, right = left+float64(before)*step, min(left+float64(after)*step, right)
+	}
+	return value, err
+}
+
+// along maps a share in [0, 1] onto an interval, whose ends may be infinite.
+func along(lo, hi, share float64) float64 {
+	switch {
+	case isFinite(lo) && isFinite(hi):
+		return min(lo+share*(hi-lo), hi)
+	case isFinite(lo):
+		return lo + (1+math.Abs(lo))*share/((1-share)*(1-share))
+	case isFinite(hi):
+		return hi - (1+math.Abs(hi))*(1-share)/(share*share)
+	}
+	return (2*share - 1) / (share * (1 - share))
+}

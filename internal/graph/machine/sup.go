@@ -1,0 +1,183 @@
+package machine
+
+import (
+	"container/heap"
+	"math/big"
+
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+)
+
+// piece is a part of a supremum's interval, with an enclosure of the body's supremum over it.
+type piece struct {
+	x, height bigival.Interval
+	ceiling   *big.Float
+}
+
+type pieces []piece
+
+func (p pieces) Len() int           { return len(p) }
+func (p pieces) Less(i, j int) bool { return p[i].ceiling.Cmp(p[j].ceiling) > 0 }
+func (p pieces) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
+func (p *pieces) Push(x any)        { *p = append(*p, x.(piece)) }
+
+func (p *pieces) Pop() any {
+	last := (*p)[len(*p)-1]
+	*p = (*p)[:len(*p)-1]
+	return last
+}
+
+// supSearch is best-first branch and bound. The pieces always cover the interval, so
+// the highest ceiling is an upper bound; the body at any point inside is a lower one.
+type supSearch struct {
+	*bigFold
+	lo, hi    bigival.Interval
+	open      pieces
+	attained  bigival.Interval
+	undefined bool
+}
+
+func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
+	ends := bf.in.fold.ends
+	if bigival.Less(hi, lo).Holds() {
+		return bigival.NegInf()
+	}
+	if !lo.IsBounded() && !isOnly(lo, -1) || !hi.IsBounded() && !isOnly(hi, 1) {
+		return anything()
+	}
+	s := &supSearch{bigFold: bf, lo: lo, hi: hi, attained: bigival.NegInf()}
+	if bigival.Less(lo, hi).Holds() || bigival.LessEq(lo, hi).Holds() && !ends.LoOpen && !ends.HiOpen {
+		if !ends.LoOpen && lo.IsReal() {
+			s.attain(s.at(lo))
+		}
+		if !ends.HiOpen && hi.IsReal() {
+			s.attain(s.at(hi))
+		}
+	}
+	whole := bigival.Span(lo, hi, ends.LoOpen, ends.HiOpen).RealPart()
+	if !whole.HasReal() {
+		return bigival.NegInf()
+	}
+	s.add(whole)
+	for splits := 16 * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
+		top := s.open[0].x
+		cut := splitPoint(top, bf.prec)
+		if cut == nil || !bf.allows(float64(8*bf.body.program.Size())) {
+			break
+		}
+		heap.Pop(&s.open)
+		s.add(bigival.NewOpen(top.Lo(), cut, top.LoOpen(), false))
+		s.add(bigival.NewOpen(cut, top.Hi(), false, top.HiOpen()))
+	}
+	return s.result()
+}
+
+func (s *supSearch) result() bigival.Interval {
+	if s.undefined {
+		return bigival.Undefined()
+	}
+	result := s.attained
+	if top := s.open[0].ceiling; !top.IsInf() {
+		result = bigival.Hull(result, bigival.Max(result, bigival.Exact(top), s.prec))
+	} else if top.Sign() > 0 {
+		result = bigival.Hull(result, bigival.Max(result, anything().Defined(), s.prec))
+	}
+	if result.CanBeNegInf() && result.HasReal() {
+		result = bigival.Hull(result, bigival.New(new(big.Float).SetInf(true), result.Hi()))
+	}
+	for _, p := range s.open {
+		if p.height.CanBeUndefined() {
+			return bigival.Hull(result, bigival.Undefined())
+		}
+	}
+	return result
+}
+
+// attain notes the body's value at a point that is certainly in the interval.
+func (s *supSearch) attain(value bigival.Interval) {
+	if value.IsUndefined() {
+		s.undefined = true
+	} else if !value.IsEmpty() {
+		s.attained = bigival.Max(s.attained, value.Defined(), s.prec)
+	}
+}
+
+func (s *supSearch) add(x bigival.Interval) {
+	height := s.at(x)
+	continuous := !s.body.Jumped() && height.IsReal()
+	if cut := splitPoint(x, s.prec); cut != nil {
+		middle := bigival.Exact(cut)
+		atMiddle := s.at(middle)
+		if bigival.Less(s.lo, middle).Holds() && bigival.Less(middle, s.hi).Holds() {
+			s.attain(atMiddle)
+		}
+		if continuous && s.slope != nil {
+			height = s.sharpen(x, height, middle, atMiddle)
+		}
+	}
+	ceiling := new(big.Float).SetInf(!height.CanBePosInf() && !height.CanBeUndefined())
+	if height.HasReal() && ceiling.Sign() < 0 {
+		ceiling = height.Hi()
+	}
+	heap.Push(&s.open, piece{x: x, height: height, ceiling: ceiling})
+}
+
+// sharpen lowers the ceiling of a body that is continuous on x, by the mean value
+// theorem: f(x) lies in f(m) + f'(x)(x - m), and a monotone f peaks at an end.
+func (s *supSearch) sharpen(x, height, middle, atMiddle bigival.Interval) bigival.Interval {
+	s.inputs[0] = x
+	s.slope.Run(s.inputs)
+	slope := s.slope.Value(0)
+	if !slope.IsReal() {
+		return height
+	}
+	var sharper bigival.Interval
+	switch {
+	case slope.Lo().Sign() >= 0 && !x.HiOpen() && !x.Hi().IsInf():
+		sharper = s.at(bigival.Exact(x.Hi()))
+	case slope.Hi().Sign() <= 0 && !x.LoOpen() && !x.Lo().IsInf():
+		sharper = s.at(bigival.Exact(x.Lo()))
+	default:
+		sharper = bigival.Add(atMiddle, bigival.Mul(slope, bigival.Sub(x, middle, s.prec), s.prec), s.prec)
+	}
+	if sharper.IsReal() && sharper.Hi().Cmp(height.Hi()) < 0 {
+		return sharper
+	}
+	return height
+}
+
+// isTight reports whether more splitting is not worth its cost. It affects only the width of the result.
+func (s *supSearch) isTight() bool {
+	top := s.open[0].ceiling
+	if top.IsInf() || !s.attained.IsBounded() {
+		return top.IsInf() && top.Sign() < 0
+	}
+	bracket := bigival.Hull(s.attained, bigival.Exact(top))
+	return top.Cmp(s.attained.Hi()) <= 0 || bracket.GoodBits() >= int(s.prec)*5/8 ||
+		bracket.Width().Cmp(new(big.Float).SetMantExp(s.attained.Width(), 1)) <= 0
+}
+
+// splitPoint is a point strictly inside x, or nil if prec bits hold none. Far from 0
+// it halves the exponents rather than the length, so that a tail is crossed quickly.
+func splitPoint(x bigival.Interval, prec uint) *big.Float {
+	const farthest = 1 << 12
+	lo, hi := x.Lo(), x.Hi()
+	cut := new(big.Float).SetPrec(prec)
+	outward := func(from *big.Float, sign float64) {
+		if cut.SetFloat64(sign); from.Sign() != 0 {
+			cut.SetMantExp(cut, max(1, from.MantExp(nil)*5/4+1))
+		}
+	}
+	switch {
+	case lo.Sign() < 0 && hi.Sign() > 0 && (lo.IsInf() || hi.IsInf()):
+	case hi.IsInf():
+		outward(lo, 1)
+	case lo.IsInf():
+		outward(hi, -1)
+	default:
+		cut.SetMantExp(cut.Add(lo, hi), -1)
+	}
+	if exponent := cut.MantExp(nil); cut.Cmp(lo) <= 0 || cut.Cmp(hi) >= 0 || max(exponent, -exponent) > farthest {
+		return nil
+	}
+	return cut
+}

@@ -1,0 +1,182 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+)
+
+// TextOptions says how much CheckText shows.
+type TextOptions struct {
+	Colour bool
+	// Explain adds the outline of each proof.
+	Explain bool
+	// Brief gives a claim that met its expectation one line.
+	Brief bool
+}
+
+// CheckText writes a result of check or tighten for a terminal of 80 columns.
+func CheckText(w io.Writer, check wire.Check, options TextOptions) error {
+	p := checkScreen{screen: screen{colour: options.Colour}, options: options, check: check}
+	for _, r := range check.Results {
+		p.idWidth = max(p.idWidth, len(r.ID))
+	}
+	for _, r := range check.Results {
+		p.result(r)
+	}
+	if options.Brief {
+		p.WriteString("\n")
+	}
+	p.paragraph(0, 0, Summary(check))
+	return p.flush(w)
+}
+
+// account is one result as the terminal shows it, with no colour and no control character but newlines.
+func account(check wire.Check, r wire.Result) string {
+	p := checkScreen{check: check}
+	p.result(r)
+	return strings.TrimRight(p.String(), "\n")
+}
+
+type checkScreen struct {
+	screen
+	options TextOptions
+	check   wire.Check
+	idWidth int
+}
+
+func (p *checkScreen) result(r wire.Result) {
+	mark := "ok  "
+	if !r.OK {
+		mark = p.paint(alarm, "FAIL")
+	}
+	head := fmt.Sprintf("%s  %s  ", mark, p.status(string(r.Verdict), 8))
+	id, title := terminal.Inert(r.ID), []rune(terminal.Inert(r.Title))
+	if p.options.Brief && r.OK {
+		if room := screenWidth - 18 - p.idWidth; len(title) > room {
+			title = append(title[:max(room-3, 0)], []rune("...")...)
+		}
+		p.WriteString(strings.TrimRight(fmt.Sprintf("%s%-*s  %s", head, p.idWidth, id, string(title)), " ") + "\n")
+		return
+	}
+	p.WriteString(head + p.paint(bold, id) + "\n")
+	if r.Title != "" {
+		p.paragraph(6, 6, r.Title)
+	}
+	if !r.OK {
+		p.field("expected", fmt.Sprintf("%s, at %s", r.Expect, r.Position))
+	}
+	if r.Constant == nil || !r.OK {
+		p.verdict(r)
+	}
+	if r.Constant != nil {
+		p.constant(*r.Constant)
+	}
+	for _, a := range r.Ablations {
+		p.ablation(a)
+	}
+	for _, warning := range r.Warnings {
+		p.field("warning", warning)
+	}
+	if !r.OK {
+		if witness := Witness(r); witness != "" {
+			p.verbatim("to keep", witness)
+		}
+		p.verbatim("repeat", RepeatCommand(p.check, r))
+	}
+	p.WriteString("\n")
+}
+
+const labelWidth = 10
+
+func (p *checkScreen) field(label, text string) {
+	p.labelled("      "+label, 6+labelWidth, text)
+}
+
+// verbatim is a field that is never wrapped, so that it can be pasted.
+func (p *checkScreen) verbatim(label, text string) {
+	fmt.Fprintf(p, "      %-*s%s\n", labelWidth, label, terminal.Inert(text))
+}
+
+func (p *checkScreen) verdict(r wire.Result) {
+	switch r.Verdict {
+	case wire.Proved:
+		p.field("by", r.Method)
+		for _, line := range r.Outline {
+			if indent := 6 + labelWidth + len(line) - len(strings.TrimLeft(line, " ")); p.options.Explain {
+				p.paragraph(indent, indent+4, line)
+			}
+		}
+	case wire.Refuted:
+		p.point("at", r.Point)
+		p.sides("fails", r.Link, r.LHS, r.RHS)
+		if r.Evidence == wire.Statistical {
+			p.field("evidence", "statistical: "+r.Method)
+		}
+	case wire.Survived:
+		p.field("trials", Trials(r))
+		p.point("tightest", r.Point)
+		p.sides("link", r.Link, r.LHS, r.RHS)
+		if r.Detail != "" {
+			p.field("unproved", r.Detail)
+		}
+	case wire.Inconclusive:
+		p.field(string(r.Reason), r.Detail)
+		p.point("at", r.Point)
+		if r.Reason != wire.Undefined && r.Trials > 1 {
+			p.field("trials", Trials(r))
+		}
+	}
+}
+
+func (p *checkScreen) point(label string, point wire.Point) {
+	if line := point.String(); len(line) <= screenWidth-6-labelWidth && line != "" {
+		p.field(label, line)
+		return
+	}
+	for _, a := range point {
+		p.field(label, wire.Point{a}.String())
+		label = ""
+	}
+}
+
+func (p *checkScreen) sides(label, link string, lhs, rhs *wire.Enclosure) {
+	if link != "" {
+		p.field(label, link)
+	}
+	if lhs != nil && rhs != nil {
+		left, right := Sides(*lhs, *rhs)
+		p.field("left", left)
+		p.field("right", right)
+	}
+}
+
+func (p *checkScreen) constant(c wire.Constant) {
+	p.field("stated", c.Name+" = "+c.Stated)
+	if c.Witnessed != nil {
+		p.field("witnessed", *c.Witnessed+": the claim fails for "+FailingRange(c))
+	}
+	p.point("at", c.Point)
+	if c.Proved != nil {
+		p.field("proved", "for "+c.Name+" = "+*c.Proved)
+	} else {
+		p.field("proved", "for no value")
+	}
+	if c.Detail != "" {
+		p.field("note", c.Detail)
+	}
+}
+
+func (p *checkScreen) ablation(a wire.Ablation) {
+	p.field("without", a.Hypothesis+": "+Ablated(a))
+	if a.Verdict == wire.Refuted || a.Reason == wire.Undefined {
+		p.point("  at", a.Point)
+	}
+	if a.Verdict == wire.Refuted && a.LHS != nil && a.RHS != nil {
+		left, right := Sides(*a.LHS, *a.RHS)
+		p.field("  fails", fmt.Sprintf("%s, with sides %s and %s", a.Link, left, right))
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package f32
+
+func supported() []routines { return []routines{plain} }
