@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
 )
 
@@ -49,7 +51,7 @@ func (c *checker) prove(ctx context.Context, found *findings) (attempt proofAtte
 				found.examine(ctx, s.problem, suspect)
 			}
 		}
-		return proofAttempt{left: s.label(out.Left)}, ctx.Err()
+		return proofAttempt{left: cover.Label(s.name, out.Left)}, ctx.Err()
 	}
 	return c.collect(outcomes, outlines)
 }
@@ -97,18 +99,11 @@ func (c *checker) collect(outcomes []prove.Outcome, outlines [][]string) (proofA
 	return attempt, nil
 }
 
-func (s *shape) label(text string) string {
-	if s.name == "" {
-		return text
-	}
-	return "for " + s.name + ": " + text
-}
-
 func (s *shape) tightFloats() [][]float64 {
 	if s.tightest == nil {
 		return nil
 	}
-	floats := machine.Compile(s.tightest.Graph, s.tightest.Values...).Floats()
+	floats := floateval.Values(machine.Compile(s.tightest.Graph, s.tightest.Values...))
 	x := make([]float64, len(s.tightest.Values))
 	for i := range x {
 		x[i] = floats.Value(i)[0]

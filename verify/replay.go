@@ -2,19 +2,17 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
-	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
-	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
-	"github.com/lemmacheck/lemmacheck/montecarlo"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Replay checks the evidence in a result again: its proof, its counterexample or its
@@ -68,7 +66,7 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 		if r.Certificate == nil {
 			return errors.New("the proof is missing")
 		}
-		if err = replayProofs(ctx, claim, r.Certificate.Proofs); err == nil {
+		if err = cover.Check(ctx, claim, r.Certificate.Proofs); err == nil {
 			err = replayAdmissible(ctx, claim, r)
 		}
 	case r.Verdict == Refuted:
@@ -92,41 +90,6 @@ func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Poin
 		return errors.New("the claim is not undefined at the point")
 	}
 	return err
-}
-
-func replayProofs(ctx context.Context, claim *instance.Claim, proofs []wire.ShapeProof) error {
-	shapes, all := claim.Shapes(mostShapes, montecarlo.Stream(0, ""))
-	if !all {
-		return errors.New("the claim has more cases than a proof can cover")
-	}
-	saved := map[string]json.RawMessage{}
-	for _, p := range proofs {
-		saved[p.Shape] = p.Proof
-	}
-	for _, s := range shapes {
-		label := (&shape{name: s.String()}).label
-		var proof prove.Proof
-		text := saved[s.String()]
-		for i := 0; text == nil && i < len(proofs); i++ {
-			if instance.SameText(proofs[i].Shape, s.String()) {
-				text = proofs[i].Proof
-			}
-		}
-		if text == nil {
-			return errors.New(label("the proof is missing"))
-		}
-		if err := json.Unmarshal(text, &proof); err != nil {
-			return fmt.Errorf("%s: %w", label("the proof cannot be read"), err)
-		}
-		p, err := claim.Lower(s)
-		if err != nil {
-			return err
-		}
-		if limit := expr.Guard(func() { err = prove.Check(ctx, p, &proof) }); limit != nil || err != nil {
-			return fmt.Errorf("%s: %w", label("the proof does not check"), errors.Join(limit, err))
-		}
-	}
-	return nil
 }
 
 // replayAdmissible checks that a proof is not of a vacuous claim.
@@ -202,7 +165,7 @@ func constantValue(text string) (*big.Rat, bool) {
 	if r, ok := g.RatValue(nodes[0]); ok {
 		return r, true
 	}
-	return new(big.Rat).SetString(fmt.Sprintf("%.15g", machine.Compile(g, nodes[0]).Floats().Value(0)[0]))
+	return new(big.Rat).SetString(fmt.Sprintf("%.15g", floateval.Values(machine.Compile(g, nodes[0])).Value(0)[0]))
 }
 
 func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
@@ -236,7 +199,7 @@ func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant)
 func replayProvedValue(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
 	// The stated value may use the claim's own names, which WithConst cannot read.
 	if *c.Proved == c.Stated {
-		return replayProofs(ctx, claim, c.Proofs)
+		return cover.Check(ctx, claim, c.Proofs)
 	}
 	proved, readable := constantValue(*c.Proved)
 	ruledOut, alsoReadable := constantValue(c.RuledOut)
@@ -247,7 +210,7 @@ func replayProvedValue(ctx context.Context, claim *instance.Claim, c wire.Consta
 	if err != nil {
 		return err
 	}
-	return replayProofs(ctx, changed, c.Proofs)
+	return cover.Check(ctx, changed, c.Proofs)
 }
 
 // isWithin reports whether two values differ by at most a share of the first, or of 1 if that is 0.
@@ -270,7 +233,7 @@ func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wir
 		switch {
 		case err != nil:
 		case a.Verdict == Proved:
-			err = replayProofs(ctx, weaker, a.Proofs)
+			err = cover.Check(ctx, weaker, a.Proofs)
 		case a.Verdict == Refuted:
 			err = replayCounterexample(ctx, weaker, a.Point, a.Sampling, a.Link, a.LHS, a.RHS)
 		case a.Reason == wire.Undefined && a.Point != nil: // there is no point if the weaker claim has an error

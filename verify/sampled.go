@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
@@ -70,7 +70,7 @@ func (c *checker) sampleSuspects(ctx context.Context) (Result, error) {
 			case j.Status == certify.Undecided && !j.Unbounded:
 				s.lean = j.Lean
 				next = append(next, s)
-			case j.Status == certify.Undecided && s.excess > machine.Doubt && unbounded.Verdict == "":
+			case j.Status == certify.Undecided && s.excess > floateval.Doubt && unbounded.Verdict == "":
 				unbounded = c.inconclusive(wire.OutOfPrecision,
 					"samples suggest that the claim fails here, but they prove nothing without a bound on the range or the moments of what is sampled, and none was found")
 				unbounded.Point, unbounded.Link = s.write(), p.Steps[j.Step].Text

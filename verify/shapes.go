@@ -8,18 +8,15 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
-const (
-	// mostShapes is how many choices of families and sizes are tried for one claim.
-	mostShapes = 256
-	// mostNodes bounds the graphs of all of them together.
-	mostNodes = 600_000
-)
+// mostNodes bounds the graphs of all the shapes of a claim together.
+const mostNodes = 600_000
 
 // shape is the claim for one choice of its families and sizes, with what the search saw of it.
 type shape struct {
@@ -34,7 +31,7 @@ type shape struct {
 }
 
 func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*problem.Problem, error)) error {
-	listed, all := c.claim.Shapes(mostShapes, c.stream(stageShapes))
+	listed, all := c.claim.Shapes(cover.MostShapes, c.stream(stageShapes))
 	shapes, refusals := make([]*shape, len(listed)), make([]error, len(listed))
 	// The simplest shapes alternate with the largest, in case there is no room for them all.
 	const batch = 8

@@ -7,6 +7,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // domain draws float64 points for the variables of a problem. They are only proposals:
@@ -15,7 +16,7 @@ type domain struct {
 	problem *problem.Problem
 	blocks  []problem.Block
 	// limits evaluates the ends, radii and listed values, which may use earlier variables.
-	limits *machine.Floats
+	limits *floateval.Evaluator
 	output map[expr.Node]int
 }
 
@@ -40,7 +41,7 @@ func newDomain(p *problem.Problem) *domain {
 			need(v.Lo, v.Hi)
 		}
 	}
-	d.limits = machine.Compile(p.Graph, roots...).Floats()
+	d.limits = floateval.Values(machine.Compile(p.Graph, roots...))
 	return d
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Input gives a value to each name of a [Formula]'s for lines. A method fails the test if
@@ -120,7 +121,7 @@ func nearestFloat(g *expr.Graph, constant expr.Node) float64 {
 		x, _ := r.Float64()
 		return x
 	}
-	floats := machine.Compile(g, constant).Floats()
+	floats := floateval.Values(machine.Compile(g, constant))
 	floats.Run(1)
 	return floats.Value(0)[0]
 }

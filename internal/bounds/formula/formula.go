@@ -9,6 +9,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Library is the defs of one file.
@@ -28,7 +29,7 @@ func Load(fsys fs.FS, path string) (*Library, error) {
 // Func is a def with scalar arguments. It is for one goroutine.
 type Func struct {
 	program *machine.Program
-	floats  *machine.Floats
+	floats  *floateval.Evaluator
 	arity   int
 }
 
@@ -47,7 +48,7 @@ func (l *Library) Func(name string) (*Func, error) {
 
 // Clone returns a Func for another goroutine.
 func (f *Func) Clone() *Func {
-	return &Func{program: f.program, floats: f.program.Floats(), arity: f.arity}
+	return &Func{program: f.program, floats: floateval.Values(f.program), arity: f.arity}
 }
 
 // Arity is the number of arguments.

@@ -8,6 +8,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // bench is a builder with the means to compare what it builds.
@@ -66,9 +67,9 @@ func (b bench) agree(what string, x, y node) {
 	if !first.Overlaps(second) || hi-lo > 1e-8*(1+math.Abs(hi)) {
 		b.t.Errorf("%s: %v against %v", what, first, second)
 	}
-	f := machine.Compile(b.g, x, y).Estimates()
+	f := floateval.Estimates(machine.Compile(b.g, x, y))
 	for k := range 2 {
-		if value, reach := f.Value(k)[0], machine.Doubt*f.Error(k)[0]; isFinite(reach) && !(lo <= value+reach && value-reach <= hi) {
+		if value, reach := f.Value(k)[0], floateval.Doubt*f.Error(k)[0]; isFinite(reach) && !(lo <= value+reach && value-reach <= hi) {
 			b.t.Errorf("%s: side %d is proposed as %v ± %v, but it is in %v", what, k, value, f.Error(k)[0], both)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 func TestMomentsMatchTheDensity(t *testing.T) {
@@ -73,8 +74,8 @@ func TestSamplersMatchTheMoments(t *testing.T) {
 			if !wide.Big().Overlaps(exact) || !narrow.Big().Overlaps(exact) || !narrow.IsBounded() || narrow.Hi()-narrow.Lo() > (wide.Hi()-wide.Lo())/4+1e-9 {
 				b.t.Errorf("%s: %v and %v, want %v", g.Format(body), wide, narrow, exact)
 			}
-			f := program.Estimates()
-			if want, _ := exact.Mid().Float64(); math.Abs(f.Value(0)[0]-want) > machine.Doubt*f.Error(0)[0] {
+			f := floateval.Estimates(program)
+			if want, _ := exact.Mid().Float64(); math.Abs(f.Value(0)[0]-want) > floateval.Doubt*f.Error(0)[0] {
 				b.t.Errorf("%s: proposed as %v ± %v, want %v", g.Format(body), f.Value(0)[0], f.Error(0)[0], want)
 			}
 		}

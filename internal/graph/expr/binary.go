@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"math"
 	"math/big"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
@@ -10,9 +9,7 @@ import (
 
 // Binary is everything that we know about a function of two numbers.
 type Binary struct {
-	Name string
-	// Float proposes and never decides.
-	Float func(x, y float64) float64
+	Name  string
 	Box   func(x, y interval.Interval) interval.Interval
 	Big   func(x, y bigival.Interval, prec uint) bigival.Interval
 	Exact func(x, y *big.Rat) *big.Rat
@@ -33,57 +30,52 @@ func init() {
 func defineArithmetic() {
 	binaries[OpAdd] = Binary{
 		Name: "+", Box: interval.Add, Big: bigival.Add, Exact: exactArithmetic((*big.Rat).Add),
-		Float: func(x, y float64) float64 { return x + y },
 		Deriv: func(g *Graph, _, _, dx, dy Node) Node { return g.Add(dx, dy) },
 	}
 	binaries[OpSub] = Binary{
 		Name: "-", Box: interval.Sub, Big: bigival.Sub, Exact: exactArithmetic((*big.Rat).Sub),
-		Float: func(x, y float64) float64 { return x - y },
 		Deriv: func(g *Graph, _, _, dx, dy Node) Node { return g.Sub(dx, dy) },
 	}
 	binaries[OpMul] = Binary{
 		Name: "*", Box: interval.Mul, Big: bigival.Mul, Exact: exactArithmetic((*big.Rat).Mul),
-		Float: func(x, y float64) float64 { return x * y },
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node { return g.Add(g.times(dx, y), g.times(dy, x)) },
 	}
 	binaries[OpDiv] = Binary{
-		Name: "/", Float: floatDiv, Box: interval.Div, Big: bigival.Div, Exact: exactDiv,
+		Name: "/", Box: interval.Div, Big: bigival.Div, Exact: exactDiv,
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node {
 			return g.Sub(g.over(dx, y), g.over(g.times(dy, x), g.Square(y)))
 		},
 	}
 	binaries[OpMin] = Binary{
 		Name: "min", Box: interval.Min, Big: bigival.Min, Exact: exactExtreme(-1),
-		Float: func(x, y float64) float64 { return min(x, y) },
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node { return g.If(g.LessEq(x, y), dx, dy) },
 	}
 	binaries[OpMax] = Binary{
 		Name: "max", Box: interval.Max, Big: bigival.Max, Exact: exactExtreme(1),
-		Float: func(x, y float64) float64 { return max(x, y) },
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node { return g.If(g.LessEq(y, x), dx, dy) },
 	}
 }
 
 func definePowers() {
 	binaries[OpPow] = Binary{
-		Name: "^", Float: floatPow, Box: interval.Pow, Big: bigival.Pow, Exact: exactPow,
+		Name: "^", Box: interval.Pow, Big: bigival.Pow, Exact: exactPow,
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node {
 			inBase := g.Mul(y, g.Pow(x, g.Sub(y, g.Int(1))))
 			return g.Add(g.times(dx, inBase), g.times(dy, g.Mul(g.Pow(x, y), g.Log(x))))
 		},
 	}
 	binaries[OpXLogY] = Binary{
-		Name: "xlogy", Float: floatXLogY, Box: interval.XLogY, Big: bigival.XLogY,
+		Name: "xlogy", Box: interval.XLogY, Big: bigival.XLogY,
 		Deriv: func(g *Graph, x, y, dx, dy Node) Node {
 			return g.Add(g.times(dx, g.Log(y)), g.over(g.times(dy, x), y))
 		},
 	}
 	binaries[OpChoose] = Binary{
-		Name: "choose", Float: floatChoose, Box: interval.Choose, Big: bigival.Choose, Exact: exactChoose,
+		Name: "choose", Box: interval.Choose, Big: bigival.Choose, Exact: exactChoose,
 		Deriv: func(*Graph, Node, Node, Node, Node) Node { return None },
 	}
 	binaries[OpGammaP] = Binary{
-		Name: "gammap", Float: floatGammaP, Box: interval.GammaP, Big: bigival.GammaP,
+		Name: "gammap", Box: interval.GammaP, Big: bigival.GammaP,
 		Deriv: func(g *Graph, a, x, da, dx Node) Node {
 			if !g.IsInt(da, 0) {
 				return None
@@ -92,11 +84,4 @@ func definePowers() {
 			return g.times(dx, g.Div(density, g.Unary(OpGamma, a)))
 		},
 	}
-}
-
-func floatDiv(x, y float64) float64 {
-	if y == 0 {
-		return math.NaN()
-	}
-	return x / y
 }

@@ -8,17 +8,17 @@ import (
 // bigFold encloses a supremum, an integral, a series or a mean.
 type bigFold struct {
 	*Meter
-	in          *instr
+	in          *Instruction
 	prec        uint
 	body, slope *Evaluator[bigival.Interval]
 	// inputs are those of the body: the bound variable, and then the captured values.
 	inputs []bigival.Interval
 }
 
-func newBigFold(in *instr, prec uint, m *Meter) *bigFold {
-	bf := &bigFold{Meter: m, in: in, prec: prec, body: newEvaluator(in.fold.body, bigKind(prec), m, true)}
-	if in.fold.slope != nil {
-		bf.slope = newEvaluator(in.fold.slope, bigKind(prec), m, true)
+func newBigFold(in *Instruction, prec uint, m *Meter) *bigFold {
+	bf := &bigFold{Meter: m, in: in, prec: prec, body: newEvaluator(in.Fold.Body, bigKind(prec), m, true)}
+	if in.Fold.Slope != nil {
+		bf.slope = newEvaluator(in.Fold.Slope, bigKind(prec), m, true)
 	}
 	return bf
 }
@@ -29,7 +29,7 @@ func (bf *bigFold) run(args []bigival.Interval) bigival.Interval {
 	bf.inputs = args[1:]
 	bf.depth++
 	defer func() { bf.depth-- }()
-	switch bf.in.op {
+	switch bf.in.Op {
 	case expr.OpMean:
 		return bf.mean()
 	case expr.OpSup:

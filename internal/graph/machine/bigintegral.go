@@ -56,7 +56,7 @@ func (bf *bigFold) newQuadrature() *quadrature {
 		q.bits = 44
 	}
 	// Each point of an outer fold costs a whole inner one.
-	if outer := bf.in.fold.body.HasHeavyFold(); outer || bf.depth > 1 {
+	if outer := bf.in.Fold.Body.HasHeavyFold(); outer || bf.depth > 1 {
 		q.bigKind, q.bits, q.mostPanels = boxPrecision, min(28+float64(bf.prec)/12, 46), 256
 		if outer {
 			q.bits, q.mostPanels = q.bits-4, 48
@@ -72,7 +72,7 @@ func (bf *bigFold) newQuadrature() *quadrature {
 	for _, x := range bf.inputs {
 		q.boxInputs = append(q.boxInputs, interval.FromBig(x))
 	}
-	q.boxes = newEvaluator(bf.in.fold.body, boxKind{}, bf.Meter, true)
+	q.boxes = newEvaluator(bf.in.Fold.Body, boxKind{}, bf.Meter, true)
 	q.boxJets = newJetEvaluator[box](bf, boxKind{}, 2*gaussPoints[q.rules-1])
 	return q
 }
@@ -173,7 +173,7 @@ func (q *quadrature) refine(panels []*panel, spread float64) []*panel {
 			}
 			cut := q.cut(p)
 			// The rules' sums will take about as much work as the plan has.
-			if cut == nil || !q.allows(float64(q.Work-start)) {
+			if cut == nil || !q.Allows(float64(q.Work-start)) {
 				return append(next, panels[i:]...)
 			}
 			if math.IsInf(p.slack, 1) {
@@ -275,7 +275,7 @@ func (q *quadrature) planFinite(p *panel) {
 func (q *quadrature) value(p *panel) bigBox {
 	enough := max(q.goal, p.slack+1)
 	rule := slices.IndexFunc(p.remainders, func(r bigBox) bool { return widthBits(r) <= enough })
-	if widthBits(p.crude) <= enough || rule < 0 || !q.allows(float64(gaussPoints[rule]*q.body.program.Size())) {
+	if widthBits(p.crude) <= enough || rule < 0 || !q.Allows(float64(gaussPoints[rule]*q.body.program.Size())) {
 		return p.crude
 	}
 	centre, radius := q.frame(p)
@@ -304,7 +304,7 @@ type jetEvaluator[T any] struct {
 
 func newJetEvaluator[T any](bf *bigFold, base baseKind[T], order int) *jetEvaluator[T] {
 	k := newTaylorKind(base, order, bf.Meter)
-	e := &jetEvaluator[T]{taylorKind: k, body: newEvaluator[jet[T]](bf.in.fold.body, k, bf.Meter, true)}
+	e := &jetEvaluator[T]{taylorKind: k, body: newEvaluator[jet[T]](bf.in.Fold.Body, k, bf.Meter, true)}
 	for _, x := range bf.inputs {
 		e.inputs = append(e.inputs, k.constant(base.fromBig(x)))
 	}

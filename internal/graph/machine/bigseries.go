@@ -18,7 +18,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 		return anything()
 	}
 	k, limit := bigKind(bf.prec), max(first, earliestTail)+longestSeries
-	if bf.depth > 1 || bf.in.fold.body.HasHeavyFold() {
+	if bf.depth > 1 || bf.in.Fold.Body.HasHeavyFold() {
 		limit -= longestSeries - longestSeries/64
 	}
 	tailFrom := func(start int64) bigBox { return bf.farTail(bigival.Point(float64(start)), bigZero, 1, 1, 0) }
@@ -34,7 +34,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 			}
 		}
 	}
-	boxes, inputs := newEvaluator(bf.in.fold.body, boxKind{}, bf.Meter, true), make([]box, len(bf.inputs))
+	boxes, inputs := newEvaluator(bf.in.Fold.Body, boxKind{}, bf.Meter, true), make([]box, len(bf.inputs))
 	for i, x := range bf.inputs {
 		inputs[i] = interval.FromBig(x)
 	}
@@ -44,7 +44,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	goal := math.Inf(-1)
 	for end := min(max(first, 0)+2*earliestTail, limit); ; end = min(end+int64(len(terms)), limit) {
 		for index := first + int64(len(terms)); index < end; index++ {
-			if !bf.allows(float64(end-index) * float64(1+boxes.program.Size())) {
+			if !bf.Allows(float64(end-index) * float64(1+boxes.program.Size())) {
 				return anything()
 			}
 			inputs[0] = interval.Point(float64(index))
@@ -68,7 +68,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	total := tail
 	for i, term := range terms {
 		coarse := bf.prec > boxPrecision || goal < -1000 && sizeBits(term) < -1000
-		if coarse && widthBits(term) > goal && bf.allows(float64(1+boxes.program.Size())) {
+		if coarse && widthBits(term) > goal && bf.Allows(float64(1+boxes.program.Size())) {
 			term = bf.at(bigival.Point(float64(first + int64(i))))
 		}
 		total = k.add(total, term)

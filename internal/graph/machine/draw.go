@@ -16,9 +16,9 @@ func scramble(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// sampleKey is the value of a mean's variable in one sample: a whole number that float64
+// SampleKey is the value of a mean's variable in one sample: a whole number that float64
 // holds. The samples of one stream have different keys.
-func sampleKey(stream uint64, sample int) float64 {
+func SampleKey(stream uint64, sample int) float64 {
 	return float64((scramble(stream) + uint64(sample)) & (1<<53 - 1))
 }
 
@@ -29,8 +29,8 @@ type drawer struct {
 	*rand.Rand
 }
 
-// draw is NaN if the parameters are out of the sampler's reach.
-func (m *Meter) draw(key float64, aux int, a, b float64) float64 {
+// Draw is NaN if the parameters are out of the sampler's reach.
+func (m *Meter) Draw(key float64, aux int, a, b float64) float64 {
 	if m.drawer == nil {
 		m.drawer = &drawer{}
 		m.drawer.Rand = rand.New(&m.drawer.source)
@@ -76,52 +76,25 @@ func (m *Meter) drawBox(aux int, key, a, b box) box {
 	if !key.IsPoint() || !isSharp(a) || !isSharp(b) {
 		return support
 	}
-	x := m.draw(key.Lo(), aux, a.Mid(), b.Mid())
+	x := m.Draw(key.Lo(), aux, a.Mid(), b.Mid())
 	if math.IsNaN(x) {
 		return support
 	}
 	if sampler := expr.SamplerOf(aux); sampler == expr.DrawGamma || sampler == expr.DrawBeta {
 		// These may round to an end of their support.
+		const underflow = 0x1p-1000
 		return interval.Intersect(support, interval.New(x*(1-0x1p-50)-underflow, x*(1+0x1p-50)+underflow))
 	}
 	return interval.Point(x)
 }
 
 func (e *Evaluator[T]) stepDraw(i int) {
-	in := &e.program.code[i]
+	in := &e.program.Code[i]
 	if boxes, ok := any(e).(*Evaluator[box]); ok {
 		v := boxes.values
-		v[i] = e.drawBox(in.aux, v[in.args[0]], v[in.args[1]], v[in.args[2]])
+		v[i] = e.drawBox(in.Aux, v[in.Args[0]], v[in.Args[1]], v[in.Args[2]])
 		return
 	}
 	x := e.bigArguments(in)
-	e.values[i] = e.kind.fromBig(e.drawBox(in.aux, interval.FromBig(x[0]), interval.FromBig(x[1]), interval.FromBig(x[2])).Big())
-}
-
-// floatSamples is the size of the one sample that every point of a search shares.
-const floatSamples = 1024
-
-// mean proposes an expectation. Its error is one standard error, so a difference is
-// believed at Doubt of them, plus the weight of one sample for what no sample met.
-func (ff *floatFold) mean() (value, err float64) {
-	var centre, sum, squares, rounding, largest float64
-	for done := 0; done < floatSamples; done += Lanes {
-		// Nested means differ in their level, and so in their draws.
-		values := ff.termsAt(Lanes, func(i int) float64 { return sampleKey(uint64(ff.in.aux), done+i) })
-		if values == nil {
-			return math.NaN(), unknown
-		}
-		if done == 0 {
-			centre = values.value[0]
-		}
-		for i, v := range values.value {
-			if !isFinite(v) {
-				return v, values.err[i]
-			}
-			sum, squares, rounding = sum+(v-centre), squares+(v-centre)*(v-centre), rounding+values.err[i]
-			largest = max(largest, math.Abs(v))
-		}
-	}
-	spread := math.Sqrt(max(squares-sum*sum/floatSamples, 0))
-	return centre + sum/floatSamples, orUnknown((spread + rounding + pick(largest == 0, 1, largest)) / floatSamples)
+	e.values[i] = e.kind.fromBig(e.drawBox(in.Aux, interval.FromBig(x[0]), interval.FromBig(x[1]), interval.FromBig(x[2])).Big())
 }

@@ -29,7 +29,7 @@ type Evaluator[T any] struct {
 func newEvaluator[T any](p *Program, k kind[T], m *Meter, nested bool) *Evaluator[T] {
 	return &Evaluator[T]{
 		Meter: m, program: p, kind: k, nested: nested,
-		values: make([]T, len(p.code)), truths: make([]outcome.Truth, len(p.code)),
+		values: make([]T, len(p.Code)), truths: make([]outcome.Truth, len(p.Code)),
 		tuples: map[int][]T{}, loops: map[int]*Evaluator[T]{}, heavy: map[int]*bigFold{},
 	}
 }
@@ -37,20 +37,20 @@ func newEvaluator[T any](p *Program, k kind[T], m *Meter, nested bool) *Evaluato
 // Run evaluates the program. inputs[i] encloses variable i.
 func (e *Evaluator[T]) Run(inputs []T) {
 	if !e.nested {
-		e.startPoint()
+		e.StartPoint()
 	}
 	if !e.primed {
-		for _, i := range e.program.fixed {
+		for _, i := range e.program.Fixed {
 			e.step(i)
 		}
-		e.Work += int64(len(e.program.fixed))
+		e.Work += int64(len(e.program.Fixed))
 		e.primed = true
 	}
 	jumps := e.jumps
 	e.Work += int64(e.program.size)
-	for _, i := range e.program.varying {
-		if in := &e.program.code[i]; in.op == expr.OpVar {
-			e.values[i] = inputs[in.aux]
+	for _, i := range e.program.Varying {
+		if in := &e.program.Code[i]; in.Op == expr.OpVar {
+			e.values[i] = inputs[in.Aux]
 		} else {
 			e.step(i)
 		}
@@ -59,29 +59,29 @@ func (e *Evaluator[T]) Run(inputs []T) {
 }
 
 // Value is output k, a number.
-func (e *Evaluator[T]) Value(k int) T { return e.values[e.program.outputs[k]] }
+func (e *Evaluator[T]) Value(k int) T { return e.values[e.program.Outputs[k]] }
 
 // Truth is output k, a condition.
-func (e *Evaluator[T]) Truth(k int) outcome.Truth { return e.truths[e.program.outputs[k]] }
+func (e *Evaluator[T]) Truth(k int) outcome.Truth { return e.truths[e.program.Outputs[k]] }
 
 // Jumped reports whether the last run met a branch, sign, floor or range of a loop that
 // changes over the inputs, or a fold that is not a finite loop.
 func (e *Evaluator[T]) Jumped() bool { return e.jumped }
 
 func (e *Evaluator[T]) step(i int) {
-	in, k, v := &e.program.code[i], e.kind, e.values
-	switch op := in.op; {
+	in, k, v := &e.program.Code[i], e.kind, e.values
+	switch op := in.Op; {
 	case op.IsBinary():
-		v[i] = k.binary(op, v[in.args[0]], v[in.args[1]])
+		v[i] = k.binary(op, v[in.Args[0]], v[in.Args[1]])
 	case op.IsUnary():
-		v[i] = k.unary(op, v[in.args[0]])
+		v[i] = k.unary(op, v[in.Args[0]])
 		if (op == expr.OpSign || op == expr.OpFloor) && !k.isPoint(v[i]) {
 			e.jumps++
 		}
 	case op == expr.OpPowInt:
-		v[i] = k.powInt(v[in.args[0]], in.aux)
+		v[i] = k.powInt(v[in.Args[0]], in.Aux)
 	case op.IsComparison():
-		e.truths[i] = e.compare(op, in.args[0], in.args[1])
+		e.truths[i] = e.compare(op, in.Args[0], in.Args[1])
 	case op.IsFold():
 		e.runFold(i)
 	default:
@@ -90,10 +90,10 @@ func (e *Evaluator[T]) step(i int) {
 }
 
 func (e *Evaluator[T]) stepRare(i int) {
-	in, k, v, t := &e.program.code[i], e.kind, e.values, e.truths
-	switch in.op {
+	in, k, v, t := &e.program.Code[i], e.kind, e.values, e.truths
+	switch in.Op {
 	case expr.OpRat:
-		v[i] = k.rat(in.rat)
+		v[i] = k.rat(in.Rat)
 	case expr.OpPi:
 		v[i] = k.fromBig(bigival.Pi(k.precision()))
 	case expr.OpInf:
@@ -105,29 +105,29 @@ func (e *Evaluator[T]) stepRare(i int) {
 	case expr.OpFalse:
 		t[i] = outcome.CanFail
 	case expr.OpNot:
-		t[i] = negate(t[in.args[0]])
+		t[i] = negate(t[in.Args[0]])
 	case expr.OpAnd:
-		t[i] = proceed(t[in.args[0]], outcome.CanHold, t[in.args[1]])
+		t[i] = proceed(t[in.Args[0]], outcome.CanHold, t[in.Args[1]])
 	case expr.OpOr:
-		t[i] = proceed(t[in.args[0]], outcome.CanFail, t[in.args[1]])
+		t[i] = proceed(t[in.Args[0]], outcome.CanFail, t[in.Args[1]])
 	case expr.OpIf:
-		v[i] = e.choose(t[in.args[0]], v[in.args[1]], v[in.args[2]])
+		v[i] = e.choose(t[in.Args[0]], v[in.Args[1]], v[in.Args[2]])
 	case expr.OpPolygamma:
-		v[i] = k.polygamma(v[in.args[0]], in.aux)
+		v[i] = k.polygamma(v[in.Args[0]], in.Aux)
 	case expr.OpBetaI:
 		x := e.bigArguments(in)
 		e.setEnclosed(i, bigival.BetaI(x[0], x[1], x[2], k.precision()))
 	case expr.OpDraw:
 		e.stepDraw(i)
 	case expr.OpSpectral:
-		order, _ := in.tupleSize()
-		e.Work += spectralWork(order)
+		order, _ := in.TupleSize()
+		e.Work += SpectralWork(order)
 		e.tuples[i] = e.tuples[i][:0]
 		for _, x := range bigSpectrum(in, e.bigArguments(in), k.precision()) {
 			e.tuples[i] = append(e.tuples[i], k.fromBig(x))
 		}
 	case expr.OpPick:
-		v[i] = e.tuples[in.args[0]][in.aux]
+		v[i] = e.tuples[in.Args[0]][in.Aux]
 	default:
 		panic("machine: no rule for an operation")
 	}
@@ -135,25 +135,25 @@ func (e *Evaluator[T]) stepRare(i int) {
 
 // deriver is a kind that can say more of an operation than the range of its values.
 type deriver[T any] interface {
-	derived(in *instr, args []T, enclosed T) T
+	derived(in *Instruction, args []T, enclosed T) T
 }
 
 // setEnclosed sets a register from an enclosure of its values.
 func (e *Evaluator[T]) setEnclosed(i int, values bigival.Interval) {
 	e.values[i] = e.kind.fromBig(values)
 	if k, ok := e.kind.(deriver[T]); ok {
-		in := &e.program.code[i]
-		args := make([]T, len(in.args))
-		for j, a := range in.args {
+		in := &e.program.Code[i]
+		args := make([]T, len(in.Args))
+		for j, a := range in.Args {
 			args[j] = e.values[a]
 		}
 		e.values[i] = k.derived(in, args, e.values[i])
 	}
 }
 
-func (e *Evaluator[T]) bigArguments(in *instr) []bigival.Interval {
-	args := make([]bigival.Interval, len(in.args))
-	for i, a := range in.args {
+func (e *Evaluator[T]) bigArguments(in *Instruction) []bigival.Interval {
+	args := make([]bigival.Interval, len(in.Args))
+	for i, a := range in.Args {
 		args[i] = e.kind.toBig(e.values[a])
 	}
 	return args
@@ -207,14 +207,14 @@ func (e *Evaluator[T]) choose(cond outcome.Truth, then, otherwise T) T {
 }
 
 func (e *Evaluator[T]) runFold(i int) {
-	in, k := &e.program.code[i], e.kind
-	lo, hi := k.toBig(e.values[in.args[0]]), k.toBig(e.values[in.args[1]])
+	in, k := &e.program.Code[i], e.kind
+	lo, hi := k.toBig(e.values[in.Args[0]]), k.toBig(e.values[in.Args[1]])
 	switch {
 	case lo.IsUndefined() || hi.IsUndefined():
 		e.values[i], e.truths[i] = k.fromBig(bigival.Undefined()), outcome.CanBeUndefined
 	case lo.CanBeUndefined() || hi.CanBeUndefined():
 		e.giveUp(i)
-	case !in.op.IsLoop() || in.op == expr.OpSum && isOnly(hi, 1):
+	case !in.Op.IsLoop() || in.Op == expr.OpSum && isOnly(hi, 1):
 		if e.heavy[i] == nil {
 			e.heavy[i] = newBigFold(in, k.precision(), e.Meter)
 		}
@@ -267,7 +267,7 @@ func firstIndex(lo bigival.Interval) (least, greatest int64, ok bool) {
 // loop folds over integers. Where the ends are not known exactly, a term that may
 // or may not be in the range gives the hull of taking it and leaving it.
 func (e *Evaluator[T]) loop(i int, lo, hi bigival.Interval) {
-	in, k := &e.program.code[i], e.kind
+	in, k := &e.program.Code[i], e.kind
 	first, surelyFrom, loKnown := firstIndex(lo)
 	surelyTo, last, hiKnown := lastIndex(hi)
 	if !loKnown || !hiKnown {
@@ -276,21 +276,21 @@ func (e *Evaluator[T]) loop(i int, lo, hi bigival.Interval) {
 		return
 	}
 	if e.loops[i] == nil {
-		e.loops[i] = newEvaluator(in.fold.body, k, e.Meter, true)
+		e.loops[i] = newEvaluator(in.Fold.Body, k, e.Meter, true)
 	}
-	body, inputs := e.loops[i], make([]T, len(in.args)-1)
-	for j, a := range in.args[2:] {
+	body, inputs := e.loops[i], make([]T, len(in.Args)-1)
+	for j, a := range in.Args[2:] {
 		inputs[j+1] = e.values[a]
 	}
-	total, truth := e.emptyLoop(in.op)
+	total, truth := e.emptyLoop(in.Op)
 	goOn, start := truth, e.Work
 	for index := first; index <= last && truth&goOn != 0; index++ {
 		each := float64(1 + body.program.Size())
-		if index > first && !in.op.IsCondition() {
+		if index > first && !in.Op.IsCondition() {
 			// The terms so far show the cost of inner folds, which may fall as the index rises.
 			each = max(each, float64(e.Work-start)/float64(index-first)/8)
 		}
-		if !e.allows(float64(last-index+1) * each) {
+		if !e.Allows(float64(last-index+1) * each) {
 			e.giveUp(i)
 			return
 		}
@@ -298,10 +298,10 @@ func (e *Evaluator[T]) loop(i int, lo, hi bigival.Interval) {
 		inputs[0] = k.rat(new(big.Rat).SetInt64(index))
 		body.Run(inputs)
 		nextTotal, nextTruth := total, truth
-		if in.op.IsCondition() {
+		if in.Op.IsCondition() {
 			nextTruth = proceed(truth, goOn, body.Truth(0))
 		} else {
-			nextTotal = k.binary(combiner(in.op), total, body.Value(0))
+			nextTotal = k.binary(Combiner(in.Op), total, body.Value(0))
 		}
 		if index < surelyFrom || index > surelyTo {
 			e.jumps++

@@ -365,14 +365,14 @@ func (k *growthKind) logarithm(x growth) growth {
 // on, where the bound variable is offset + sign·t^power. For a series it encloses the sum.
 func (bf *bigFold) farTail(start, offset bigBox, sign, power, weight float64) bigBox {
 	k := newGrowthKind(start, bf.prec, bf.Meter)
-	series := bf.in.op == expr.OpSum
+	series := bf.in.Op == expr.OpSum
 	inputs := make([]growth, len(bf.inputs))
 	inputs[0] = k.of(growthTerm{offset, flatEnvelope}, growthTerm{bigival.Point(sign), powerOfT(power, 0)})
 	inputs[0].whole = series
 	for i, x := range bf.inputs[1:] {
 		inputs[i+1] = k.fromBig(x)
 	}
-	body := newEvaluator[growth](bf.in.fold.body, k, bf.Meter, true)
+	body := newEvaluator[growth](bf.in.Fold.Body, k, bf.Meter, true)
 	body.Run(inputs)
 	f := body.Value(0)
 	if f.terms == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // BenchmarkFolds times one value of each formula at a = 1/2: proposed, and then enclosed.
@@ -26,7 +27,7 @@ func BenchmarkFolds(b *testing.B) {
 			b.Fatal(err)
 		}
 		b.Run(c[0]+"/float", func(b *testing.B) {
-			f := machine.Compile(g, n).Estimates()
+			f := floateval.Estimates(machine.Compile(g, n))
 			f.Input(0)[0] = 0.5
 			for b.Loop() {
 				f.Run(1)

@@ -7,6 +7,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 func compileText(t testing.TB, text string) *machine.Program {
@@ -129,13 +130,13 @@ func TestKnownIntegralsAndSeries(t *testing.T) {
 					t.Errorf("at %d bits: %v has %.1f digits, want %v to %v", prec, got, goodDigits(got), want, least)
 				}
 			}
-			f := compileText(t, c.text).Estimates()
+			f := floateval.Estimates(compileText(t, c.text))
 			got, err := f.Value(0)[0], f.Error(0)[0]
 			exact, _ := want.Mid().Float64()
 			if gaveUp := math.IsInf(err, 1); gaveUp && c.floatDigits == 0 {
 				return
 			}
-			if !(math.Abs(got-exact) <= machine.Doubt*err) || c.floatDigits > 0 && err > math.Abs(exact)*math.Pow(10, -c.floatDigits) {
+			if !(math.Abs(got-exact) <= floateval.Doubt*err) || c.floatDigits > 0 && err > math.Abs(exact)*math.Pow(10, -c.floatDigits) {
 				t.Errorf("in float64: %v ± %v, want %v to %v digits", got, err, exact, c.floatDigits)
 			}
 		})
@@ -159,7 +160,7 @@ func TestDivergentAndUndefined(t *testing.T) {
 		if got := encloseText(t, text, 64); got.String() != want.String() {
 			t.Errorf("%s = %v, want %v", text, got, want)
 		}
-		f := compileText(t, text).Estimates()
+		f := floateval.Estimates(compileText(t, text))
 		if value, err := f.Value(0)[0], f.Error(0)[0]; !math.IsInf(err, 1) && !bigival.Point(value).Overlaps(want) {
 			t.Errorf("%s is proposed as %v ± %v", text, value, err)
 		}

@@ -26,10 +26,10 @@ type Meter struct {
 	jumps int
 }
 
-func (m *Meter) startPoint() { m.deadline = m.Work + m.Limit }
+func (m *Meter) StartPoint() { m.deadline = m.Work + m.Limit }
 
-// allows reports whether the point may take so many more operations.
-func (m *Meter) allows(operations float64) bool {
+// Allows reports whether the point may take so many more operations.
+func (m *Meter) Allows(operations float64) bool {
 	select {
 	case <-m.Done:
 	default:

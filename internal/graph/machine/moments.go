@@ -11,7 +11,7 @@ import (
 // from the inequalities of Minkowski and Hölder. Every bound is rounded up, and is +Inf
 // where there is none. A register that is not certainly real has none.
 type moments struct {
-	code   []instr
+	code   []Instruction
 	ranges []box
 	known  map[momentKey]float64
 }
@@ -29,7 +29,7 @@ const (
 
 // newMoments takes a body that has been run on every value of its draws.
 func newMoments(body *Evaluator[box]) *moments {
-	return &moments{body.program.code, body.values, map[momentKey]float64{}}
+	return &moments{body.program.Code, body.values, map[momentKey]float64{}}
 }
 
 func upper(x box) float64 {
@@ -68,17 +68,17 @@ func (m *moments) size(i int) float64 { return upper(interval.Abs(m.ranges[i])) 
 
 // norm bounds (E|X|^p)^(1/p), for an even p.
 func (m *moments) norm(i, p int) float64 {
-	if m.ranges[i].IsBounded() && m.code[i].op == expr.OpVar || p > highestMoment {
+	if m.ranges[i].IsBounded() && m.code[i].Op == expr.OpVar || p > highestMoment {
 		return m.size(i)
 	}
 	return m.remember(momentKey{0, i, float64(p)}, m.size(i), func() float64 { return m.normRule(&m.code[i], p) })
 }
 
-func (m *moments) normRule(in *instr, p int) float64 {
-	of := func(k, p int) float64 { return m.norm(in.args[k], p) }
-	switch in.op {
+func (m *moments) normRule(in *Instruction, p int) float64 {
+	of := func(k, p int) float64 { return m.norm(in.Args[k], p) }
+	switch in.Op {
 	case expr.OpDraw:
-		return drawNorm(expr.SamplerOf(in.aux), m.size(in.args[1]), p)
+		return drawNorm(expr.SamplerOf(in.Aux), m.size(in.Args[1]), p)
 	case expr.OpNeg, expr.OpAbs, expr.OpTanh, expr.OpSin, expr.OpAtan:
 		return of(0, p)
 	case expr.OpFloor, expr.OpSoftplus:
@@ -90,35 +90,35 @@ func (m *moments) normRule(in *instr, p int) float64 {
 	case expr.OpIf:
 		return either(of(1, p), of(2, p), p)
 	case expr.OpMul:
-		bound := min(upward(expr.OpMul, m.size(in.args[0]), of(1, p)), upward(expr.OpMul, of(0, p), m.size(in.args[1])))
+		bound := min(upward(expr.OpMul, m.size(in.Args[0]), of(1, p)), upward(expr.OpMul, of(0, p), m.size(in.Args[1])))
 		if isFinite(bound) {
 			return bound
 		}
 		return upward(expr.OpMul, of(0, 2*p), of(1, 2*p))
 	case expr.OpDiv:
-		return upward(expr.OpMul, of(0, p), upper(interval.Abs(interval.PowInt(m.ranges[in.args[1]], -1))))
+		return upward(expr.OpMul, of(0, p), upper(interval.Abs(interval.PowInt(m.ranges[in.Args[1]], -1))))
 	case expr.OpSqrt:
 		return root(interval.Point(of(0, p)), 2)
 	case expr.OpPowInt:
-		if 0 < in.aux && in.aux < highestMoment {
-			return upper(interval.PowInt(interval.Point(of(0, p*in.aux)), in.aux))
+		if 0 < in.Aux && in.Aux < highestMoment {
+			return upper(interval.PowInt(interval.Point(of(0, p*in.Aux)), in.Aux))
 		}
 	case expr.OpPow:
 		// For 0 <= y <= k, |x|^y is at most the greater of 1 and |x|^k.
-		if y := m.ranges[in.args[1]]; y.Lo() >= 0 && y.Hi() < highestMoment {
+		if y := m.ranges[in.Args[1]]; y.Lo() >= 0 && y.Hi() < highestMoment {
 			k := int(y.Hi()) + 1
 			return either(1, upper(interval.PowInt(interval.Point(of(0, p*k)), k)), p)
 		}
 	case expr.OpExp:
-		return root(interval.Point(m.mgf(in.args[0], float64(p))), p)
+		return root(interval.Point(m.mgf(in.Args[0], float64(p))), p)
 	case expr.OpExpm1:
-		return either(1, root(interval.Point(m.mgf(in.args[0], float64(p))), p), p)
+		return either(1, root(interval.Point(m.mgf(in.Args[0], float64(p))), p), p)
 	case expr.OpSinh, expr.OpCosh:
-		return root(interval.Point(upward(expr.OpAdd, m.mgf(in.args[0], float64(p)), m.mgf(in.args[0], -float64(p)))), p)
+		return root(interval.Point(upward(expr.OpAdd, m.mgf(in.Args[0], float64(p)), m.mgf(in.Args[0], -float64(p)))), p)
 	case expr.OpLog:
-		return m.logNorm(in.args[0], p)
+		return m.logNorm(in.Args[0], p)
 	case expr.OpLog1p:
-		return either(of(0, p), upper(interval.Abs(interval.Log1p(interval.Min(m.ranges[in.args[0]], interval.Point(0))))), p)
+		return either(of(0, p), upper(interval.Abs(interval.Log1p(interval.Min(m.ranges[in.Args[0]], interval.Point(0))))), p)
 	}
 	return math.Inf(1)
 }
@@ -147,14 +147,14 @@ func (m *moments) logNorm(i, p int) float64 {
 	}
 	return m.remember(momentKey{1, i, float64(p)}, upper(interval.Abs(interval.Log(x))), func() float64 {
 		bound := either(m.norm(i, p), upper(interval.Abs(interval.Log(interval.Min(x, interval.Point(1))))), p)
-		switch in.op {
+		switch in.Op {
 		case expr.OpExp:
-			return m.norm(in.args[0], p)
+			return m.norm(in.Args[0], p)
 		case expr.OpMul, expr.OpDiv:
-			return min(bound, upward(expr.OpAdd, m.logNorm(in.args[0], p), m.logNorm(in.args[1], p)))
+			return min(bound, upward(expr.OpAdd, m.logNorm(in.Args[0], p), m.logNorm(in.Args[1], p)))
 		case expr.OpAdd:
 			// A sum of positive numbers is within a factor 2 of the greater.
-			return min(bound, upward(expr.OpAdd, either(m.logNorm(in.args[0], p), m.logNorm(in.args[1], p), p), 0.7))
+			return min(bound, upward(expr.OpAdd, either(m.logNorm(in.Args[0], p), m.logNorm(in.Args[1], p), p), 0.7))
 		}
 		return bound
 	})
@@ -174,21 +174,21 @@ func (m *moments) mgfOver(i int, s box) float64 {
 	return max(m.mgf(i, s.Lo()), m.mgf(i, s.Hi()))
 }
 
-func (m *moments) mgfRule(in *instr, s float64) float64 {
-	of := func(k int, s float64) float64 { return m.mgf(in.args[k], s) }
+func (m *moments) mgfRule(in *Instruction, s float64) float64 {
+	of := func(k int, s float64) float64 { return m.mgf(in.Args[k], s) }
 	tilt := interval.Point(s)
 	// A factor that is random too gives exp(s·X·Y) <= exp(s·X·lo) + exp(s·X·hi).
 	scaled := func(k, other int, factor box) float64 {
-		bound := m.mgfOver(in.args[k], interval.Mul(tilt, factor))
-		if op := m.code[in.args[other]].op; op == expr.OpVar || op == expr.OpRat {
+		bound := m.mgfOver(in.Args[k], interval.Mul(tilt, factor))
+		if op := m.code[in.Args[other]].Op; op == expr.OpVar || op == expr.OpRat {
 			return bound
 		}
 		return upward(expr.OpMul, 2, bound)
 	}
-	switch in.op {
+	switch in.Op {
 	case expr.OpDraw:
-		parameter := interval.Point(m.size(in.args[1]))
-		switch from := expr.SamplerOf(in.aux); {
+		parameter := interval.Point(m.size(in.Args[1]))
+		switch from := expr.SamplerOf(in.Aux); {
 		case from == expr.DrawNormal:
 			return upper(interval.Exp(interval.Div(interval.PowInt(tilt, 2), interval.Point(2))))
 		case from == expr.DrawGamma && 0 < s && s < 1:
@@ -205,17 +205,19 @@ func (m *moments) mgfRule(in *instr, s float64) float64 {
 	case expr.OpIf:
 		return upward(expr.OpAdd, of(1, s), of(2, s))
 	case expr.OpAdd, expr.OpSub:
-		second := pick(in.op == expr.OpAdd, s, -s)
+		second := pick(in.Op == expr.OpAdd, s, -s)
 		for k, own := range [...]float64{s, second} {
-			if shift := interval.Mul(interval.Point(own), m.ranges[in.args[k]]); shift.IsBounded() {
+			if shift := interval.Mul(interval.Point(own), m.ranges[in.Args[k]]); shift.IsBounded() {
 				return upward(expr.OpMul, upper(interval.Exp(shift)), of(1-k, pick(k == 0, second, s)))
 			}
 		}
 		return root(interval.Point(upward(expr.OpMul, of(0, 2*s), of(1, 2*second))), 2)
 	case expr.OpMul:
-		return min(scaled(0, 1, m.ranges[in.args[1]]), scaled(1, 0, m.ranges[in.args[0]]))
+		return min(scaled(0, 1, m.ranges[in.Args[1]]), scaled(1, 0, m.ranges[in.Args[0]]))
 	case expr.OpDiv:
-		return scaled(0, 1, interval.PowInt(m.ranges[in.args[1]], -1))
+		return scaled(0, 1, interval.PowInt(m.ranges[in.Args[1]], -1))
 	}
 	return math.Inf(1)
 }
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -22,13 +22,13 @@ type strip[T any] struct {
 // Derivatives pass under the integral, and the outer remainder needs them only roughly,
 // so each strip adds its length times the jet of the body over all of it. Strips with
 // a kink, and the far tails, add noise. enclosed holds the integral's values.
-func (k *taylorKind[T]) integral(in *instr, args []jet[T], enclosed jet[T]) jet[T] {
+func (k *taylorKind[T]) integral(in *Instruction, args []jet[T], enclosed jet[T]) jet[T] {
 	const mostStrips, fewestStrips = 160, 24
 	lo, hi, total, ok := k.cutTails(in, args, sizeBits(k.toBig(enclosed)))
 	if !ok {
 		return enclosed
 	}
-	body, inputs := newEvaluator[jet[T]](in.fold.body, k, k.meter, true), slices.Clone(args[1:])
+	body, inputs := newEvaluator[jet[T]](in.Fold.Body, k, k.meter, true), slices.Clone(args[1:])
 	span := k.binary(expr.OpSub, hi, lo)
 	over := func(from, to float64) strip[T] {
 		share := k.constant(k.base.fromBig(bigival.Hull(bigival.Point(from), bigival.Point(to))))
@@ -42,7 +42,7 @@ func (k *taylorKind[T]) integral(in *instr, args []jet[T], enclosed jet[T]) jet[
 		return s
 	}
 	strips := []strip[T]{over(0, 1)}
-	for len(strips) < mostStrips && k.meter.allows(float64(k.order*body.program.Size())) {
+	for len(strips) < mostStrips && k.meter.Allows(float64(k.order*body.program.Size())) {
 		need := func(s strip[T]) float64 {
 			if len(strips) < fewestStrips || math.IsInf(s.width, 1) {
 				return s.width
@@ -86,7 +86,7 @@ func (k *taylorKind[T]) integral(in *instr, args []jet[T], enclosed jet[T]) jet[
 }
 
 // cutTails replaces infinite ends by finite ones, and gives the integral beyond them.
-func (k *taylorKind[T]) cutTails(in *instr, args []jet[T], size float64) (lo, hi, tails jet[T], ok bool) {
+func (k *taylorKind[T]) cutTails(in *Instruction, args []jet[T], size float64) (lo, hi, tails jet[T], ok bool) {
 	const farthest = 1 << 12
 	bf := &bigFold{Meter: k.meter, in: in, prec: boxPrecision}
 	for _, a := range args[1:] {
@@ -115,12 +115,12 @@ func (k *taylorKind[T]) cutTails(in *instr, args []jet[T], size float64) (lo, hi
 // derived bounds the growth of an inner integral or series. The part of its range within t of 0
 // gives its length times the body's values there. Beyond, the integral's own variable
 // is the larger, so it can stand for t in a bound on the captured values.
-func (k *growthKind) derived(in *instr, args []growth, enclosed growth) growth {
-	series := in.op == expr.OpSum && args[0].values.IsBounded()
-	if in.op != expr.OpIntegral && !series || enclosed.values.IsBounded() || !slices.ContainsFunc(args, func(a growth) bool { return !a.isFlat() }) {
+func (k *growthKind) derived(in *Instruction, args []growth, enclosed growth) growth {
+	series := in.Op == expr.OpSum && args[0].values.IsBounded()
+	if in.Op != expr.OpIntegral && !series || enclosed.values.IsBounded() || !slices.ContainsFunc(args, func(a growth) bool { return !a.isFlat() }) {
 		return enclosed
 	}
-	body := newEvaluator[growth](in.fold.body, k, k.meter, true)
+	body := newEvaluator[growth](in.Fold.Body, k, k.meter, true)
 	at := func(y growth, captured []growth) growth {
 		body.Run(slices.Concat([]growth{y}, captured))
 		return body.Value(0)

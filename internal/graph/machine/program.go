@@ -1,5 +1,4 @@
-// Package machine runs a graph on columns of float64, which propose, or on
-// enclosures, which decide.
+// Package machine compiles a graph to a program, and runs that on enclosures.
 package machine
 
 import (
@@ -12,35 +11,35 @@ import (
 // Program is a graph in running order. It is immutable, so goroutines may share
 // it; each needs an evaluator of its own.
 type Program struct {
-	code    []instr
-	outputs []int
-	inputs  int
-	// fixed and varying split the code into what no input reaches, and the rest.
-	fixed, varying []int
+	Code    []Instruction
+	Outputs []int
+	Inputs  int
+	// Fixed and Varying split the code into what no input reaches, and the rest.
+	Fixed, Varying []int
 	size           int
 }
 
-// instr computes the register of its own index. An OpVar reads input aux.
-type instr struct {
-	op   expr.Op
-	aux  int
-	args []int
-	rat  *big.Rat
-	fold *fold
+// Instruction computes the register of its own index. An OpVar reads input Aux.
+type Instruction struct {
+	Op   expr.Op
+	Aux  int
+	Args []int
+	Rat  *big.Rat
+	Fold *Fold
 }
 
-// fold is the body of a sum, an integral or a supremum. Its instruction has the
+// Fold is the body of a sum, an integral or a supremum. Its instruction has the
 // arguments lo, hi and then the values that the body takes from outside. The body's
 // input 0 is the bound variable, and the rest are those values.
-type fold struct {
-	body *Program
-	// slope is the derivative of a supremum's body on the same inputs, if we have one.
-	slope *Program
-	// heavy says that it is no finite loop.
-	heavy bool
-	// switches are the functions at whose zeros an integral's body is not smooth, if it has any.
-	switches *Program
-	ends     expr.Ends
+type Fold struct {
+	Body *Program
+	// Slope is the derivative of a supremum's body on the same inputs, if we have one.
+	Slope *Program
+	// Heavy says that it is no finite loop.
+	Heavy bool
+	// Switches are the functions at whose zeros an integral's body is not smooth, if it has any.
+	Switches *Program
+	Ends     expr.Ends
 }
 
 // Compile orders the work for the roots, which become outputs 0, 1 and so on.
@@ -65,15 +64,15 @@ func weight(op expr.Op) int {
 
 // IsDear reports whether a run samples a mean, or nests integrals, series or suprema.
 func (p *Program) IsDear() bool {
-	return slices.ContainsFunc(p.code, func(in instr) bool {
-		return in.fold != nil && (in.op == expr.OpMean || in.fold.heavy && in.fold.body.HasHeavyFold() || in.fold.body.IsDear())
+	return slices.ContainsFunc(p.Code, func(in Instruction) bool {
+		return in.Fold != nil && (in.Op == expr.OpMean || in.Fold.Heavy && in.Fold.Body.HasHeavyFold() || in.Fold.Body.IsDear())
 	})
 }
 
 // HasHeavyFold reports whether a run meets an integral, a series, a supremum or a mean.
 func (p *Program) HasHeavyFold() bool {
-	return slices.ContainsFunc(p.code, func(in instr) bool {
-		return in.fold != nil && (in.fold.heavy || in.fold.body.HasHeavyFold())
+	return slices.ContainsFunc(p.Code, func(in Instruction) bool {
+		return in.Fold != nil && (in.Fold.Heavy || in.Fold.Body.HasHeavyFold())
 	})
 }
 
@@ -99,7 +98,7 @@ func newCompiler(g *expr.Graph, s *scope) *compiler {
 
 func (c *compiler) finish(roots []expr.Node) *Program {
 	for _, root := range roots {
-		c.program.outputs = append(c.program.outputs, c.compile(root))
+		c.program.Outputs = append(c.program.Outputs, c.compile(root))
 	}
 	return c.program
 }
@@ -109,59 +108,59 @@ func (c *compiler) compile(n expr.Node) int {
 		return r
 	}
 	in := c.instruction(n)
-	varies := in.op == expr.OpVar
-	for _, a := range in.args {
+	varies := in.Op == expr.OpVar
+	for _, a := range in.Args {
 		varies = varies || c.varies[a]
 	}
-	p, r := c.program, len(c.program.code)
-	if in.op == expr.OpVar {
-		p.inputs = max(p.inputs, in.aux+1)
+	p, r := c.program, len(c.program.Code)
+	if in.Op == expr.OpVar {
+		p.Inputs = max(p.Inputs, in.Aux+1)
 	}
 	if varies {
-		p.varying, p.size = append(p.varying, r), p.size+weight(in.op)
+		p.Varying, p.size = append(p.Varying, r), p.size+weight(in.Op)
 	} else {
-		p.fixed = append(p.fixed, r)
+		p.Fixed = append(p.Fixed, r)
 	}
-	p.code, c.varies, c.register[n] = append(p.code, in), append(c.varies, varies), r
+	p.Code, c.varies, c.register[n] = append(p.Code, in), append(c.varies, varies), r
 	return r
 }
 
-func (c *compiler) instruction(n expr.Node) instr {
+func (c *compiler) instruction(n expr.Node) Instruction {
 	g, s := c.g, c.scope
-	in := instr{op: g.Op(n), aux: g.Aux(n)}
+	in := Instruction{Op: g.Op(n), Aux: g.Aux(n)}
 	operands := g.Args(n)
 	switch {
-	case in.op == expr.OpRat:
-		in.rat, _ = g.RatValue(n)
+	case in.Op == expr.OpRat:
+		in.Rat, _ = g.RatValue(n)
 	case s != nil && n == s.variable:
-		return instr{op: expr.OpVar}
-	case s != nil && !in.op.IsCondition() && in.op != expr.OpSpectral && !s.dependsOn(g, n):
-		return instr{op: expr.OpVar, aux: s.capture(n)}
-	case in.op == expr.OpBound:
+		return Instruction{Op: expr.OpVar}
+	case s != nil && !in.Op.IsCondition() && in.Op != expr.OpSpectral && !s.dependsOn(g, n):
+		return Instruction{Op: expr.OpVar, Aux: s.capture(n)}
+	case in.Op == expr.OpBound:
 		panic("machine: a placeholder was left in the graph")
-	case in.op.IsFold():
+	case in.Op.IsFold():
 		var captured []expr.Node
-		in.fold, captured = compileFold(g, n)
+		in.Fold, captured = compileFold(g, n)
 		operands = append([]expr.Node{operands[0], operands[1]}, captured...)
 	}
 	for _, a := range operands {
-		in.args = append(in.args, c.compile(a))
+		in.Args = append(in.Args, c.compile(a))
 	}
 	return in
 }
 
-func compileFold(g *expr.Graph, n expr.Node) (f *fold, captured []expr.Node) {
+func compileFold(g *expr.Graph, n expr.Node) (f *Fold, captured []expr.Node) {
 	s := &scope{variable: g.Fresh(), input: map[expr.Node]int{}, depends: map[expr.Node]bool{}}
 	body := g.Open(n, s.variable)
-	f = &fold{body: newCompiler(g, s).finish([]expr.Node{body}), ends: g.Ends(n)}
+	f = &Fold{Body: newCompiler(g, s).finish([]expr.Node{body}), Ends: g.Ends(n)}
 	if g.Op(n) == expr.OpSup {
 		if slope := g.Diff(body, s.variable); slope != expr.None {
-			f.slope = newCompiler(g, s).finish([]expr.Node{slope})
+			f.Slope = newCompiler(g, s).finish([]expr.Node{slope})
 		}
 	}
-	f.heavy = !g.Op(n).IsLoop() || g.IsInf(g.Arg(n, 1), 1)
+	f.Heavy = !g.Op(n).IsLoop() || g.IsInf(g.Arg(n, 1), 1)
 	if g.Op(n) == expr.OpIntegral {
-		f.switches = compileSwitches(g, s, body)
+		f.Switches = compileSwitches(g, s, body)
 	}
 	return f, s.captured
 }
@@ -186,13 +185,26 @@ func (s *scope) dependsOn(g *expr.Graph, n expr.Node) bool {
 	return depends
 }
 
-// tupleSize is the order of an OpSpectral instruction's matrix, and its number of results.
-func (in *instr) tupleSize() (order, results int) {
-	for order*order < len(in.args) {
+// TupleSize is the order of an OpSpectral instruction's matrix, and its number of results.
+func (in *Instruction) TupleSize() (order, results int) {
+	for order*order < len(in.Args) {
 		order++
 	}
-	if expr.SpectralFunction(in.aux) == expr.Eigenvalues {
+	if expr.SpectralFunction(in.Aux) == expr.Eigenvalues {
 		return order, order
 	}
 	return order, order * order
+}
+
+// Combiner is the operation that joins the terms of a loop over numbers.
+func Combiner(op expr.Op) expr.Op {
+	switch op {
+	case expr.OpSum:
+		return expr.OpAdd
+	case expr.OpProd:
+		return expr.OpMul
+	case expr.OpMinOver:
+		return expr.OpMin
+	}
+	return expr.OpMax
 }

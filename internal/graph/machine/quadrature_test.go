@@ -158,17 +158,18 @@ func TestMomentBoundsHold(t *testing.T) {
 			g.Div(g.Draw(key, 2, expr.DrawGamma, g.Int(2), zero), g.Int(9)), g.Draw(key, 3, expr.DrawPoisson, g.Frac(1, 2), zero))
 		body := Compile(g, f).Boxes()
 		body.Run([]box{interval.Reals()})
-		bound := newMoments(body).norm(body.program.outputs[0], 4)
+		bound := newMoments(body).norm(body.program.Outputs[0], 4)
 		if !isFinite(bound) {
 			return
 		}
 		// Clipping can only lower the fourth moment, and leaves a mean that samples pin down.
-		share := g.Min(g.Int(8), g.Div(g.PowInt(f, 4), g.PowInt(g.Var(1), 4)))
-		e := Compile(g, g.Mean(func(k expr.Node) expr.Node { return g.Substitute(share, map[expr.Node]expr.Node{key: k}) })).Floats()
-		for i := range e.Inputs() {
-			e.Input(i)[0] = bound + 1e-9
+		const samples = 1024
+		total := 0.0
+		for i := range samples {
+			body.Run([]box{interval.Point(SampleKey(1, i))})
+			total += min(8, math.Pow(body.Value(0).Mid()/(bound+1e-9), 4))
 		}
-		if e.Run(1); e.Value(0)[0] > 1.4 {
+		if total/samples > 1.4 {
 			t.Fatalf("the 4-norm of %s is above %v", g.Format(f), bound)
 		}
 	})

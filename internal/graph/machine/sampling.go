@@ -27,11 +27,11 @@ func (bf *bigFold) mean() bigBox {
 		inputs[i] = interval.FromBig(x)
 	}
 	inputs[0] = interval.Reals()
-	body := newEvaluator(bf.in.fold.body, boxKind{}, bf.Meter, true)
+	body := newEvaluator(bf.in.Fold.Body, boxKind{}, bf.Meter, true)
 	body.Run(inputs)
 	values, norm := body.Value(0), math.Inf(1)
 	if values.IsReal() {
-		norm = newMoments(body).norm(body.program.outputs[0], 4)
+		norm = newMoments(body).norm(body.program.Outputs[0], 4)
 	}
 	if !isFinite(norm) {
 		if bf.Sampling != nil {
@@ -45,7 +45,7 @@ func (bf *bigFold) mean() bigBox {
 		return certain.Big()
 	}
 	estimate := bf.Sampling.estimate(values, norm, func(key float64) box {
-		if !bf.allows(float64(body.program.Size())) {
+		if !bf.Allows(float64(body.program.Size())) {
 			return values
 		}
 		inputs[0] = interval.Point(key)
@@ -78,7 +78,7 @@ func (s *Sampling) estimate(values box, norm float64, sample func(key float64) b
 		bias = div(mul(point(27.0/256), interval.PowInt(point(norm), 4)), interval.PowInt(point(clip), 3))
 	}
 	clipped := func(i int) box {
-		return interval.Max(point(lo), interval.Min(point(hi), sample(sampleKey(scramble(s.Seed)+uint64(s.Used), i))))
+		return interval.Max(point(lo), interval.Min(point(hi), sample(SampleKey(scramble(s.Seed)+uint64(s.Used), i))))
 	}
 	centre, sum, squares := point(clipped(0).Mid()), point(0), point(0)
 	for i := range s.Samples {

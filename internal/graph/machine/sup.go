@@ -37,7 +37,7 @@ type supSearch struct {
 }
 
 func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
-	ends := bf.in.fold.ends
+	ends := bf.in.Fold.Ends
 	if bigival.Less(hi, lo).Holds() {
 		return bigival.NegInf()
 	}
@@ -61,7 +61,7 @@ func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
 	for splits := 16 * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
 		top := s.open[0].x
 		cut := splitPoint(top, bf.prec)
-		if cut == nil || !bf.allows(float64(8*bf.body.program.Size())) {
+		if cut == nil || !bf.Allows(float64(8*bf.body.program.Size())) {
 			break
 		}
 		heap.Pop(&s.open)

@@ -257,7 +257,7 @@ func (k *taylorKind[T]) arithmetic(op expr.Op, x, y jet[T], values, centre T) je
 }
 
 // derived gives the jets of operations that the evaluator would only enclose as a range.
-func (k *taylorKind[T]) derived(in *instr, args []jet[T], enclosed jet[T]) jet[T] {
+func (k *taylorKind[T]) derived(in *Instruction, args []jet[T], enclosed jet[T]) jet[T] {
 	constant := true
 	for _, a := range args {
 		constant = constant && a.isConstant()
@@ -266,9 +266,9 @@ func (k *taylorKind[T]) derived(in *instr, args []jet[T], enclosed jet[T]) jet[T
 	case constant:
 		return k.constant(enclosed.c[0])
 	case !enclosed.noisy || !k.base.isBounded(enclosed.c[0]):
-	case in.op == expr.OpIntegral:
+	case in.Op == expr.OpIntegral:
 		return k.integral(in, args, enclosed)
-	case in.op == expr.OpBetaI && args[0].isConstant() && args[1].isConstant():
+	case in.Op == expr.OpBetaI && args[0].isConstant() && args[1].isConstant():
 		a, b := args[0].c[0], args[1].c[0]
 		value := func(x T) T {
 			return k.base.fromBig(bigival.BetaI(k.base.toBig(a), k.base.toBig(b), k.base.toBig(x), k.precision()))

@@ -11,6 +11,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 	"github.com/lemmacheck/lemmacheck/internal/testkit/seeded"
 )
 
@@ -139,7 +140,7 @@ func TestEveryEvaluatorMeetsThePlainTwin(t *testing.T) {
 
 func TestFloatErrorsCoverTheTrueValue(t *testing.T) {
 	many(t, func(t *rapid.T, s sample) {
-		floats := s.program.Estimates()
+		floats := floateval.Estimates(s.program)
 		for i := range floats.Inputs() {
 			floats.Input(i)[0] = s.x[i]
 		}
@@ -148,7 +149,7 @@ func TestFloatErrorsCoverTheTrueValue(t *testing.T) {
 		if s.want.GoodBits() < 60 || math.IsNaN(value) || math.IsInf(value, 0) || !(err < 1e-3*math.Abs(value)) {
 			return
 		}
-		if want, _ := s.want.Mid().Float64(); math.Abs(value-want) > 8*machine.Doubt*err+0x1p-52*math.Abs(want) {
+		if want, _ := s.want.Mid().Float64(); math.Abs(value-want) > 8*floateval.Doubt*err+0x1p-52*math.Abs(want) {
 			t.Fatalf("got %v with error %v, but the value is %v", value, err, want)
 		}
 	})
@@ -193,7 +194,7 @@ func TestSupremaAreEnclosedAndProposed(t *testing.T) {
 			t.Errorf("%s is enclosed in %v, but is %v", text, got, exact)
 		}
 		value, _ := exact.Mid().Float64()
-		if proposed := compileText(t, text).Floats().Value(0)[0]; !(math.Abs(proposed-value) <= 1e-6*value) {
+		if proposed := floateval.Values(compileText(t, text)).Value(0)[0]; !(math.Abs(proposed-value) <= 1e-6*value) {
 			t.Errorf("%s is proposed as %v, but is %v", text, proposed, value)
 		}
 	}
@@ -256,19 +257,19 @@ func pinskerGap() *machine.Program {
 }
 
 func BenchmarkPinskerGap(b *testing.B) {
-	columns := func(f *machine.Floats) func(b *testing.B) {
+	columns := func(f *floateval.Evaluator) func(b *testing.B) {
 		return func(b *testing.B) {
-			for lane := range machine.Lanes {
+			for lane := range floateval.Lanes {
 				f.Input(0)[lane], f.Input(1)[lane] = 0.01+float64(lane)/70, 0.97-float64(lane)/80
 			}
 			for b.Loop() {
-				f.Run(machine.Lanes)
+				f.Run(floateval.Lanes)
 			}
-			b.ReportMetric(float64(b.N*machine.Lanes)/b.Elapsed().Seconds(), "evals/s")
+			b.ReportMetric(float64(b.N*floateval.Lanes)/b.Elapsed().Seconds(), "evals/s")
 		}
 	}
-	b.Run("float64", columns(pinskerGap().Floats()))
-	b.Run("float64+error", columns(pinskerGap().Estimates()))
+	b.Run("float64", columns(floateval.Values(pinskerGap())))
+	b.Run("float64+error", columns(floateval.Estimates(pinskerGap())))
 	b.Run("256bits", func(b *testing.B) {
 		e, x := pinskerGap().Big(256), []bigival.Interval{bigival.Rat(big.NewRat(3, 10), 256), bigival.Rat(big.NewRat(4, 7), 256)}
 		for b.Loop() {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/propose/jacobi"
 	"github.com/lemmacheck/lemmacheck/internal/testkit/seeded"
 )
 
@@ -148,7 +149,7 @@ func TestFloatIsNearTheTruth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		k := drawKnown(t)
 		a, n := middles(k.with(k.values)), len(k.values)
-		s, out := NewFloat(n), make([]float64, n*n)
+		s, out := jacobi.New(n), make([]float64, n*n)
 		compare := func(want []float64, within float64) {
 			for i, v := range want {
 				if !(math.Abs(out[i]-v) <= within) {
@@ -158,26 +159,26 @@ func TestFloatIsNearTheTruth(t *testing.T) {
 		}
 		s.Eigenvalues(a, out)
 		compare(middles(k.values), 1e-13)
-		s.Apply(Sqrt, a, out)
+		s.Apply(jacobi.Sqrt, a, out)
 		compare(middles(k.apply(Sqrt)), 1e-6)
-		s.Apply(Exp, a, out)
+		s.Apply(math.Exp, a, out)
 		compare(middles(k.apply(Exp)), 1e-12*math.Exp(middles(k.values)[n-1]))
 		if middles(k.values)[0] > 0.1 {
-			s.Apply(Log, a, out)
+			s.Apply(jacobi.Log, a, out)
 			compare(middles(k.apply(Log)), 1e-12)
 		}
 	})
 }
 
 func TestFloatGivesNaNAndAllocatesNothing(t *testing.T) {
-	s, out := NewFloat(2), make([]float64, 4)
+	s, out := jacobi.New(2), make([]float64, 4)
 	for _, a := range [][]float64{{1, 0, 0, math.NaN()}, {1, 0, 0, math.Inf(1)}, {1, 2, 2, 1}, {1, 0, 0, 0}} {
-		if s.Apply(Log, a, out); slices.ContainsFunc(out, func(v float64) bool { return !math.IsNaN(v) }) {
+		if s.Apply(jacobi.Log, a, out); slices.ContainsFunc(out, func(v float64) bool { return !math.IsNaN(v) }) {
 			t.Errorf("the logarithm of %v is %v", a, out)
 		}
 	}
 	a := []float64{2, 1, 1, 3}
-	if n := testing.AllocsPerRun(10, func() { s.Apply(Exp, a, out); s.Eigenvalues(a, out) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { s.Apply(math.Exp, a, out); s.Eigenvalues(a, out) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

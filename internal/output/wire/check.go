@@ -1,6 +1,6 @@
 package wire
 
-import "encoding/json"
+import "github.com/lemmacheck/lemmacheck/internal/check/cover"
 
 // The kinds of a Check.
 const (
@@ -136,10 +136,7 @@ type Sampling struct {
 }
 
 // ShapeProof proves a claim for one choice of its families and sizes.
-type ShapeProof struct {
-	Shape string          `json:"shape,omitempty"`
-	Proof json.RawMessage `json:"proof"`
-}
+type ShapeProof = cover.Proof
 
 // Direction is the way in which a constant makes its claim stronger.
 type Direction string

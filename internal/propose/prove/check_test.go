@@ -46,9 +46,9 @@ var samples = map[string]string{
 }
 
 // storedProofs are certificates of format 1, which every later version must accept.
-func storedProofs(t *testing.T) map[string]*Proof {
+func storedProofs(t *testing.T) map[string]*kernel.Proof {
 	const path = "testdata/certificates.json"
-	proofs := map[string]*Proof{}
+	proofs := map[string]*kernel.Proof{}
 	text, err := os.ReadFile(path)
 	if err == nil {
 		err = json.Unmarshal(text, &proofs)
@@ -71,10 +71,10 @@ func storedProofs(t *testing.T) map[string]*Proof {
 func TestStoredCertificates(t *testing.T) {
 	proofs := storedProofs(t)
 	for claim, twin := range samples {
-		if err := Check(context.Background(), oneProblem(t, claim), proofs[claim]); err != nil {
+		if err := kernel.Check(context.Background(), oneProblem(t, claim), proofs[claim]); err != nil {
 			t.Errorf("%s: %v", claim, err)
 		}
-		if Check(context.Background(), oneProblem(t, twin), proofs[claim]) == nil {
+		if kernel.Check(context.Background(), oneProblem(t, twin), proofs[claim]) == nil {
 			t.Errorf("accepted for the false claim %s", twin)
 		}
 	}
@@ -115,7 +115,7 @@ func TestTamperingProvesNothingFalse(t *testing.T) {
 				terms[rapid.IntRange(0, len(terms)-1).Draw(t, "at")] = rapid.SampledFrom(words).Draw(t, "word")
 				steps[i].Terms = strings.Join(terms, " ")
 			}
-			if Check(context.Background(), twins[claim], &Proof{Format, steps}) == nil {
+			if kernel.Check(context.Background(), twins[claim], &kernel.Proof{Format: kernel.Format, Steps: steps}) == nil {
 				t.Fatalf("accepted %v for the false claim %s", steps, samples[claim])
 			}
 		}
@@ -124,11 +124,11 @@ func TestTamperingProvesNothingFalse(t *testing.T) {
 
 func TestMalformedCertificates(t *testing.T) {
 	p := oneProblem(t, "for x in [0, 1]; show x*(1 - x) <= 1/3")
-	after := func(steps ...kernel.Record) *Proof {
-		return &Proof{Format, append([]kernel.Record{{Rule: "evident"}}, steps...)}
+	after := func(steps ...kernel.Record) *kernel.Proof {
+		return &kernel.Proof{Format: kernel.Format, Steps: append([]kernel.Record{{Rule: "evident"}}, steps...)}
 	}
 	tree := Prove(context.Background(), p, Options{}).Proof.Steps[1]
-	for cause, proof := range map[string]*Proof{
+	for cause, proof := range map[string]*kernel.Proof{
 		"no certificate":      nil,
 		"format 2":            {Format: 2},
 		"leaves a goal open":  after(),
@@ -141,9 +141,9 @@ func TestMalformedCertificates(t *testing.T) {
 		"wrong kind":          after(kernel.Record{Rule: "cases", Terms: "x0"}),
 		`cannot read "1e9999`: after(kernel.Record{Rule: "through", Terms: "1e999999999"}),
 		`cannot read "+"`:     after(kernel.Record{Rule: "through", Terms: "x0 +"}),
-		"not a small finite":  {Format, []kernel.Record{kernel.Enumeration}},
+		"not a small finite":  {Format: kernel.Format, Steps: []kernel.Record{kernel.Enumeration}},
 	} {
-		if err := Check(context.Background(), p, proof); err == nil || !strings.Contains(err.Error(), cause) {
+		if err := kernel.Check(context.Background(), p, proof); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want an error with %q", err, cause)
 		}
 	}
@@ -154,7 +154,7 @@ func TestCancellationStopsTheSearchAndTheCheck(t *testing.T) {
 	proof := Prove(context.Background(), p, Options{}).Proof
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	if Prove(ctx, p, Options{}).Proof != nil || Check(ctx, p, proof) == nil {
+	if Prove(ctx, p, Options{}).Proof != nil || kernel.Check(ctx, p, proof) == nil {
 		t.Error("went on after its context was cancelled")
 	}
 }
@@ -176,11 +176,11 @@ func TestLeftNamesTheStepAndThePlace(t *testing.T) {
 }
 
 func TestTinyConstantsAreNotZero(t *testing.T) {
-	proof := &Proof{Format, []kernel.Record{{Rule: "evident"}, {Rule: "evident"}}}
-	if Check(context.Background(), oneProblem(t, "for x in (0, 1); show x > 1/2^1600"), proof) == nil {
+	proof := &kernel.Proof{Format: kernel.Format, Steps: []kernel.Record{{Rule: "evident"}, {Rule: "evident"}}}
+	if kernel.Check(context.Background(), oneProblem(t, "for x in (0, 1); show x > 1/2^1600"), proof) == nil {
 		t.Error("took 2^-1600 for 0")
 	}
-	if err := Check(context.Background(), oneProblem(t, "for x in (0, 1); show x > -1/2^1600"), proof); err != nil {
+	if err := kernel.Check(context.Background(), oneProblem(t, "for x in (0, 1); show x > -1/2^1600"), proof); err != nil {
 		t.Error(err)
 	}
 }

@@ -83,7 +83,7 @@ const falseBudget = 1_000_000
 
 func checkClaim(t *testing.T, c *instance.Claim) {
 	expect := c.Info().Expect
-	var proofs []*Proof
+	var proofs []*kernel.Proof
 	for _, p := range mustShapes(t, c) {
 		if *trace {
 			traceSearch(t, p)
@@ -116,13 +116,13 @@ func checkClaim(t *testing.T, c *instance.Claim) {
 
 // checkTwin gives a claim's constant a value that makes it false. Then neither the claim's
 // own certificates nor a search that samples do not warn may prove it.
-func checkTwin(t *testing.T, c *instance.Claim, value string, proofs []*Proof) {
+func checkTwin(t *testing.T, c *instance.Claim, value string, proofs []*kernel.Proof) {
 	twin, err := c.WithConst(value)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, p := range mustShapes(t, twin) {
-		if Check(context.Background(), p, proofs[i]) != nil && !credulously(p, (*searcher).provesAll) {
+		if kernel.Check(context.Background(), p, proofs[i]) != nil && !credulously(p, (*searcher).provesAll) {
 			return
 		}
 	}

@@ -53,18 +53,18 @@ type line struct {
 }
 
 // Explain gives the outline of a proof, with each step indented under the one that needs it.
-func Explain(p *problem.Problem, proof *Proof) []string {
-	k, derivations, err := replay(context.Background(), p, proof)
+func Explain(p *problem.Problem, proof *kernel.Proof) []string {
+	k, derivations, err := kernel.Derive(context.Background(), p, proof)
 	switch {
 	case err != nil:
 		return []string{"the certificate is not valid: " + err.Error()}
-	case proof.isEnumeration() && len(p.Vars) == 0:
+	case proof.IsEnumeration() && len(p.Vars) == 0:
 		return []string{"decided by exact evaluation"}
-	case proof.isEnumeration():
+	case proof.IsEnumeration():
 		return []string{"decided exactly at each point of the finite domain"}
 	}
 	e := &explainer{k: k, g: k.G, names: p.Names()}
-	_ = k.Within(checkBudget, func() {
+	_ = k.Within(kernel.CheckBudget, func() {
 		for i, d := range derivations {
 			if p.Steps[i].Kind == problem.Show {
 				e.lines = append(e.lines, line{0, "to show " + p.Steps[i].Text + ":"})

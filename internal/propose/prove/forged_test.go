@@ -9,8 +9,8 @@ import (
 )
 
 // forged reads steps of the form "rule: terms: data", between semicolons.
-func forged(steps string) *Proof {
-	proof := &Proof{Format: Format}
+func forged(steps string) *kernel.Proof {
+	proof := &kernel.Proof{Format: kernel.Format}
 	for step := range strings.SplitSeq(steps, ";") {
 		fields := strings.Split(step+"::", ":")
 		proof.Steps = append(proof.Steps, kernel.Record{
@@ -32,7 +32,7 @@ func TestForgedCertificates(t *testing.T) {
 			"step 22 ",
 		},
 	} {
-		err := Check(context.Background(), oneProblem(t, c.claim), forged(c.steps))
+		err := kernel.Check(context.Background(), oneProblem(t, c.claim), forged(c.steps))
 		if err == nil || !strings.Contains(err.Error(), c.failsAt) {
 			t.Errorf("%s: got %v, want a failure at %s", name, err, c.failsAt)
 		}

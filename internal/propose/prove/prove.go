@@ -1,27 +1,15 @@
-// Package prove looks for proofs, and checks them. Its tactics only propose steps:
+// Package prove looks for proofs. Its tactics only propose steps:
 // package kernel decides whether a step is valid. See docs/proofs.md.
 package prove
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
-
-// Format is the version of the certificates that we write.
-const Format = 1
-
-// Proof shows that, at every point of a problem's domain, each Bind and Assume that is
-// reached is defined, and each Show that is reached is defined and holds.
-type Proof struct {
-	Format int             `json:"format"`
-	Steps  []kernel.Record `json:"steps"`
-}
 
 // Options steers the search for a proof.
 type Options struct {
@@ -35,7 +23,7 @@ type Options struct {
 // Outcome is the result of a search.
 type Outcome struct {
 	// Proof is nil if the claim was not proved.
-	Proof *Proof
+	Proof *kernel.Proof
 	// Method names the kinds of rule that the proof uses.
 	Method string
 	// Left says which step and region were not proved.
@@ -46,10 +34,8 @@ type Outcome struct {
 }
 
 const (
-	// maxBudget bounds a search, and checkBudget the replay of what that may find.
-	maxBudget          = 100_000_000
-	checkBudget        = 2 * maxBudget
-	enumerationBudget  = 400_000_000
+	// maxBudget bounds a search, and leaves room for the check of what that may find.
+	maxBudget          = kernel.CheckBudget / 2
 	fewVariablesBudget = 20_000_000
 )
 
@@ -84,9 +70,9 @@ func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
 	own := p.Clone()
 	k := kernel.New(ctx, own.Graph)
 	var err error
-	if stop := k.Within(enumerationBudget, func() { err = k.Enumerate(own) }); stop == nil && err == nil {
+	if stop := k.Within(kernel.EnumerationBudget, func() { err = k.Enumerate(own) }); stop == nil && err == nil {
 		// The enumeration is its own check.
-		return Outcome{Proof: &Proof{Format, []kernel.Record{kernel.Enumeration}}, Method: "enumeration", Work: k.Work()}
+		return Outcome{Proof: &kernel.Proof{Format: kernel.Format, Steps: []kernel.Record{kernel.Enumeration}}, Method: "enumeration", Work: k.Work()}
 	}
 	if at := (*kernel.PointError)(nil); errors.As(err, &at) {
 		return Outcome{Left: describePoint(p, at.Point), Suspects: []problem.Point{at.Point}, Work: k.Work()}
@@ -96,36 +82,9 @@ func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
 	if left != "" {
 		return Outcome{Left: left, Suspects: s.exactSuspects(), Work: k.Work()}
 	}
-	proof := &Proof{Format, records}
-	if err := Check(ctx, p, proof); err != nil {
+	proof := &kernel.Proof{Format: kernel.Format, Steps: records}
+	if err := kernel.Check(ctx, p, proof); err != nil {
 		return Outcome{Left: "the proof that was found did not pass its check: " + err.Error(), Work: k.Work()}
 	}
 	return Outcome{Proof: proof, Method: method(records), Work: k.Work()}
-}
-
-// Check replays a proof, with no search and bounded work. It leaves p as it is.
-func Check(ctx context.Context, p *problem.Problem, proof *Proof) error {
-	_, _, err := replay(ctx, p, proof)
-	return err
-}
-
-func (proof *Proof) isEnumeration() bool {
-	return slices.Equal(proof.Steps, []kernel.Record{kernel.Enumeration})
-}
-
-func replay(ctx context.Context, p *problem.Problem, proof *Proof) (k *kernel.Kernel, derivations []*kernel.Derivation, err error) {
-	if proof == nil {
-		return nil, nil, errors.New("there is no certificate")
-	}
-	if proof.Format != Format {
-		return nil, nil, fmt.Errorf("the certificate has format %d, and this version reads format %d", proof.Format, Format)
-	}
-	p = p.Clone()
-	k = kernel.New(ctx, p.Graph)
-	budget, check := int64(checkBudget), func() { derivations, err = k.Replay(k.Goals(p), proof.Steps) }
-	if proof.isEnumeration() {
-		budget, check = enumerationBudget, func() { err = k.Enumerate(p) }
-	}
-	stop := k.Within(budget, check)
-	return k, derivations, errors.Join(stop, err)
 }

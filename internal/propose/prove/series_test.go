@@ -91,7 +91,7 @@ func twins(t *rapid.T, tb testing.TB, truth, falsehood string) {
 	if o.Proof == nil {
 		t.Fatalf("not proved: %s", truth)
 	}
-	if Check(context.Background(), claimOfLines(tb, falsehood), o.Proof) == nil {
+	if kernel.Check(context.Background(), claimOfLines(tb, falsehood), o.Proof) == nil {
 		t.Fatalf("proved: %s", falsehood)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // chart covers a problem's domain with a box of coordinates, so that every draw,
@@ -206,7 +207,7 @@ func (c *chart) float(constant expr.Node) float64 {
 		f, _ := r.Float64()
 		return f
 	}
-	return machine.Compile(c.g, constant).Floats().Value(0)[0]
+	return floateval.Values(machine.Compile(c.g, constant)).Value(0)[0]
 }
 
 // resolves reports whether float64 can tell apart the points between two ends.

@@ -3,7 +3,7 @@ package search
 import (
 	"math"
 
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 const (
@@ -48,13 +48,13 @@ func (h *hunt) climb(until float64) {
 	}
 	// A climb needs more generations in more dimensions, and few climbers make room for them.
 	patience := 12 + 2*min(len(h.chart.axes), 24)
-	count := min(max(h.pointsUntil(until)/(brood*patience*8), 1), machine.Lanes/brood)
+	count := min(max(h.pointsUntil(until)/(brood*patience*8), 1), floateval.Lanes/brood)
 	climbers := make([]*climber, count)
 	for k := range climbers {
 		climbers[k] = newClimber(len(h.chart.axes))
 		h.restart(climbers[k])
 	}
-	var steps [machine.Lanes]float64
+	var steps [floateval.Lanes]float64
 	for h.goesOn(until) {
 		for k, c := range climbers {
 			for lane := k * brood; lane < (k+1)*brood; lane++ {

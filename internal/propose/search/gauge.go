@@ -5,6 +5,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Each condition has these outputs in a gauge's program, in this order.
@@ -22,11 +23,11 @@ type gauge struct {
 	strict      []bool
 	conclusions []int
 	program     *machine.Program
-	floats      *machine.Floats
+	floats      *floateval.Evaluator
 	columns     []conditionColumns
 }
 
-type conditionColumns struct{ truth, doubt, gap, gapError, scale *machine.Column }
+type conditionColumns struct{ truth, doubt, gap, gapError, scale *floateval.Column }
 
 func newGauge(c *chart) *gauge {
 	m := &gauge{conditions: c.conditions}
@@ -47,7 +48,7 @@ func newGauge(c *chart) *gauge {
 		roots = append(roots, cond.node, gap, scale)
 	}
 	m.program = machine.Compile(c.g, roots...)
-	m.floats = m.program.Estimates()
+	m.floats = floateval.Estimates(m.program)
 	for i := range c.conditions {
 		f, k := m.floats, i*outputsPerCondition
 		m.columns = append(m.columns, conditionColumns{
@@ -196,7 +197,7 @@ func (m *gauge) read(lane int) reading {
 // a descent gains nothing from noise.
 func (m *gauge) absolute(i, lane int) float64 {
 	col := &m.columns[i]
-	gap := col.gap[lane] + machine.Doubt*col.gapError[lane]
+	gap := col.gap[lane] + floateval.Doubt*col.gapError[lane]
 	if math.IsNaN(gap) {
 		return math.Inf(1)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // hunt is one search of one chart, on one goroutine.
@@ -28,7 +28,7 @@ type hunt struct {
 	// failing point, toward the one that fails most.
 	parameter expr.Node
 
-	points  [machine.Lanes][]float64
+	points  [floateval.Lanes][]float64
 	targets []target
 	// For each target: the best samples, and the best points that climbs ended at.
 	leaders, summits      []ranking
@@ -106,7 +106,7 @@ func (h *hunt) goesOn(until float64) bool { return h.spent() < until && !h.isOve
 func (h *hunt) pointsUntil(until float64) int {
 	spent := h.spent()
 	if spent == 0 {
-		return machine.Lanes / 4
+		return floateval.Lanes / 4
 	}
 	return int((until - spent) / spent * float64(h.tally.Trials))
 }
@@ -219,7 +219,7 @@ func (h *hunt) examine(coordinates []expr.Node, effort certify.Effort) certify.S
 // sample draws fresh points until the share of the budget is spent.
 func (h *hunt) sample(until float64) {
 	for first := true; h.goesOn(until) || first; first = false {
-		n := min(max(h.pointsUntil(until), brood), machine.Lanes)
+		n := min(max(h.pointsUntil(until), brood), floateval.Lanes)
 		for _, x := range h.points[:n] {
 			h.drawer.point(x)
 		}
@@ -251,7 +251,7 @@ func (h *hunt) sweep(until float64) (complete bool) {
 	x, more := append([]float64{}, first...), true
 	for more && (h.goesOn(until) || h.tally.Trials == 0) {
 		n := 0
-		for ; n < machine.Lanes && more; n++ {
+		for ; n < floateval.Lanes && more; n++ {
 			copy(h.points[n], x)
 			more = false
 			for i := 0; i < len(x) && !more; i++ {

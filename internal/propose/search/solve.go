@@ -7,6 +7,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Nothing here needs to be exact or complete: a solution only proposes points.
@@ -143,7 +144,7 @@ func (s *solver) isolate(n, target expr.Node) expr.Node {
 
 // halfTurns is an angle's value, in multiples of pi, at a random point of the chart.
 func (s *solver) halfTurns(angle expr.Node) float64 {
-	d, floats := &drawer{rng: s.rng}, machine.Compile(s.g, angle).Floats()
+	d, floats := &drawer{rng: s.rng}, floateval.Values(machine.Compile(s.g, angle))
 	for i := range min(floats.Inputs(), len(s.chart.axes)) {
 		floats.Input(i)[0] = d.value(&s.chart.axes[i], ordinary)
 	}

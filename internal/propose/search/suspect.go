@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Suspect is a point where a claim with a sampled side may fail. Only fresh samples can say.
@@ -38,7 +38,7 @@ func (h *hunt) noteSuspect(lane int) {
 	if h.suspects.size == 0 {
 		return
 	}
-	if excess := h.gauge.excess(lane); excess > -machine.Doubt {
+	if excess := h.gauge.excess(lane); excess > -floateval.Doubt {
 		h.suspects.offer(h.points[lane], score{unmet: int(2 * (clearExcess - excess)), key: plainness(h.points[lane]).key})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // A slice is both sides of a link along one variable, through a result's point.
@@ -23,7 +24,7 @@ type slice struct {
 }
 
 const (
-	samples = 2 * machine.Lanes
+	samples = 2 * floateval.Lanes
 	// The budgets, in operations, keep a page of a hundred claims quick to build.
 	pointBudget = 30_000
 	claimBudget = 2_000_000
@@ -89,7 +90,7 @@ type slicer struct {
 	*problem.Problem
 	centre []float64
 	// floats gives the two sides, and then the conditions under which they are compared.
-	floats  *machine.Floats
+	floats  *floateval.Evaluator
 	outputs int
 }
 
@@ -100,13 +101,13 @@ func newSlicer(p *problem.Problem, link int, point problem.Point) slicer {
 			roots = append(roots, step.Cond)
 		}
 	}
-	floats := machine.Compile(p.Graph, roots...).Estimates()
+	floats := floateval.Estimates(machine.Compile(p.Graph, roots...))
 	floats.Limit = pointBudget
 	return slicer{p, evaluate(point.Graph, nil, point.Values...), floats, len(roots)}
 }
 
 func evaluate(g *expr.Graph, inputs []float64, nodes ...expr.Node) []float64 {
-	floats := machine.Compile(g, nodes...).Floats()
+	floats := floateval.Values(machine.Compile(g, nodes...))
 	floats.Limit = pointBudget
 	for i := range floats.Inputs() {
 		floats.Input(i)[0] = inputs[i]
@@ -163,7 +164,7 @@ func grid(window span, centre float64, integer bool) (xs []float64) {
 
 func (s slicer) sample(v int, xs []float64) slice {
 	result := slice{variable: s.Vars[v].Name, at: s.centre[v], integer: s.Vars[v].Integer}
-	for column := range slices.Chunk(xs, machine.Lanes) {
+	for column := range slices.Chunk(xs, floateval.Lanes) {
 		for i := range s.floats.Inputs() {
 			for lane, x := range column {
 				if i != v {

@@ -1,44 +1,47 @@
-package spectral
+// Package jacobi proposes eigenvalues and matrix functions in float64.
+package jacobi
 
 import (
 	"math"
 	"slices"
 )
 
-// Float proposes eigenvalues and matrix functions in float64, with no allocation. Its results carry
+// Solver runs Jacobi's method with no allocation. Its results carry
 // no error bound. It is not safe for concurrent use.
-type Float struct {
+type Solver struct {
 	n                     int
 	work, vectors, values []float64
 }
 
-// NewFloat returns a Float for n by n matrices.
-func NewFloat(n int) *Float {
-	return &Float{n, make([]float64, n*n), make([]float64, n*n), make([]float64, n)}
+// New returns a Solver for n by n matrices.
+func New(n int) *Solver {
+	return &Solver{n, make([]float64, n*n), make([]float64, n*n), make([]float64, n)}
 }
 
 // Eigenvalues writes the n eigenvalues of a to out, in ascending order. They are all NaN if an
 // entry is NaN or infinite.
-func (s *Float) Eigenvalues(a, out []float64) {
+func (s *Solver) Eigenvalues(a, out []float64) {
 	s.diagonalise(a, false)
 	slices.Sort(s.values)
 	copy(out, s.values)
 }
 
+// Log is the logarithm of an eigenvalue, which must be positive.
+func Log(v float64) float64 {
+	if v > 0 {
+		return math.Log(v)
+	}
+	return math.NaN()
+}
+
+// Sqrt is the root of the positive part of an eigenvalue.
+func Sqrt(v float64) float64 { return math.Sqrt(max(v, 0)) }
+
 // Apply writes f(a) to out, which may be a. All its entries are NaN where f is undefined.
-func (s *Float) Apply(f Function, a, out []float64) {
+func (s *Solver) Apply(f func(float64) float64, a, out []float64) {
 	s.diagonalise(a, true)
 	for k, v := range s.values {
-		switch {
-		case f == Exp:
-			s.values[k] = math.Exp(v)
-		case f == Sqrt:
-			s.values[k] = math.Sqrt(max(v, 0))
-		case v > 0:
-			s.values[k] = math.Log(v)
-		default:
-			s.values[k] = math.NaN()
-		}
+		s.values[k] = f(v)
 	}
 	n := s.n
 	for i := range n {
@@ -52,8 +55,11 @@ func (s *Float) Apply(f Function, a, out []float64) {
 	}
 }
 
+// maxSweeps is far more than a method that converges quadratically ever needs.
+const maxSweeps = 60
+
 // diagonalise runs Jacobi's method on a, scaled by a power of two so that nothing overflows.
-func (s *Float) diagonalise(a []float64, withVectors bool) {
+func (s *Solver) diagonalise(a []float64, withVectors bool) {
 	n, greatest := s.n, 0.0
 	for _, v := range a[:n*n] {
 		greatest = max(greatest, math.Abs(v))
@@ -87,7 +93,7 @@ func (s *Float) diagonalise(a []float64, withVectors bool) {
 }
 
 // rotate clears the entry pq, and reports whether it was large enough to matter.
-func (s *Float) rotate(p, q int, withVectors bool) bool {
+func (s *Solver) rotate(p, q int, withVectors bool) bool {
 	n, a := s.n, s.work
 	pp, qq, pq := a[p*n+p], a[q*n+q], a[p*n+q]
 	if pq*pq <= 0x1p-110*math.Abs(pp*qq) {

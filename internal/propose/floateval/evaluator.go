@@ -1,9 +1,11 @@
-package machine
+// Package floateval runs a program on columns of float64. Its results propose, and never decide.
+package floateval
 
 import (
 	"math"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/propose/column"
 )
 
@@ -13,18 +15,18 @@ const Lanes = column.Lanes
 // Column holds one number for each of Lanes points.
 type Column = column.Column
 
-// estimate is a register of Floats: values, and how far off each may be.
+// estimate is a register of Evaluator: values, and how far off each may be.
 //
 // NaN is undefined or unknown. A condition is 1 or 0, and its error is 1 where rounding
 // could have changed it. An infinity or NaN with error 0 is the true value; one that
 // came from overflow, or from a fold that gave up, has an infinite error.
 type estimate struct{ value, err Column }
 
-// Floats runs a program on columns of float64, and allocates nothing while it does.
+// Evaluator runs a program on columns of float64, and allocates nothing while it does.
 // Its errors are first-order estimates: they guide a search, and decide nothing.
-type Floats struct {
-	*Meter
-	program   *Program
+type Evaluator struct {
+	*machine.Meter
+	program   *machine.Program
 	registers []*estimate
 	inputs    []estimate
 	// state holds what an instruction keeps between runs.
@@ -34,28 +36,32 @@ type Floats struct {
 	nested     bool
 }
 
-// Floats returns an evaluator of values alone.
-func (p *Program) Floats() *Floats { return newFloats(p, &Meter{Limit: DefaultLimit}, false, false) }
+// Values returns an evaluator of values alone.
+func Values(p *machine.Program) *Evaluator {
+	return newEvaluator(p, &machine.Meter{Limit: machine.DefaultLimit}, false, false)
+}
 
 // Estimates returns an evaluator of values with their rounding errors.
-func (p *Program) Estimates() *Floats { return newFloats(p, &Meter{Limit: DefaultLimit}, true, false) }
+func Estimates(p *machine.Program) *Evaluator {
+	return newEvaluator(p, &machine.Meter{Limit: machine.DefaultLimit}, true, false)
+}
 
-func newFloats(p *Program, m *Meter, withErrors, nested bool) *Floats {
-	f := &Floats{
+func newEvaluator(p *machine.Program, m *machine.Meter, withErrors, nested bool) *Evaluator {
+	f := &Evaluator{
 		Meter: m, program: p, withErrors: withErrors, nested: nested,
-		registers: make([]*estimate, len(p.code)), inputs: make([]estimate, p.inputs),
-		folds: make([]*floatFold, len(p.code)), spectra: make([]*floatSpectrum, len(p.code)),
+		registers: make([]*estimate, len(p.Code)), inputs: make([]estimate, p.Inputs),
+		folds: make([]*floatFold, len(p.Code)), spectra: make([]*floatSpectrum, len(p.Code)),
 	}
 	f.allocate()
-	for i := range p.code {
-		switch in := &p.code[i]; {
-		case in.fold != nil:
+	for i := range p.Code {
+		switch in := &p.Code[i]; {
+		case in.Fold != nil:
 			f.folds[i] = newFloatFold(in, m)
-		case in.op == expr.OpSpectral:
+		case in.Op == expr.OpSpectral:
 			f.spectra[i] = newFloatSpectrum(in)
 		}
 	}
-	for _, i := range p.fixed {
+	for _, i := range p.Fixed {
 		f.step(i, 1)
 		f.registers[i].broadcast(f.registers[i], 0, Lanes)
 		if s := f.spectra[i]; s != nil {
@@ -69,31 +75,31 @@ func newFloats(p *Program, m *Meter, withErrors, nested bool) *Floats {
 
 // allocate lets registers whose lives do not overlap share memory, so that a large
 // program stays in the cache.
-func (f *Floats) allocate() {
+func (f *Evaluator) allocate() {
 	p := f.program
-	lastUse := make([]int, len(p.code))
-	for _, i := range p.varying {
-		for _, a := range p.code[i].args {
+	lastUse := make([]int, len(p.Code))
+	for _, i := range p.Varying {
+		for _, a := range p.Code[i].Args {
 			lastUse[a] = i
 		}
 	}
-	for _, i := range p.fixed {
+	for _, i := range p.Fixed {
 		f.registers[i], lastUse[i] = new(estimate), -1
 	}
-	for _, i := range p.outputs {
+	for _, i := range p.Outputs {
 		lastUse[i] = -1
 	}
 	var free []*estimate
-	for _, i := range p.varying {
-		switch in := &p.code[i]; {
-		case in.op == expr.OpVar:
-			f.registers[i], lastUse[i] = &f.inputs[in.aux], -1
+	for _, i := range p.Varying {
+		switch in := &p.Code[i]; {
+		case in.Op == expr.OpVar:
+			f.registers[i], lastUse[i] = &f.inputs[in.Aux], -1
 		case len(free) > 0:
 			f.registers[i], free = free[len(free)-1], free[:len(free)-1]
 		default:
 			f.registers[i] = new(estimate)
 		}
-		for _, a := range p.code[i].args {
+		for _, a := range p.Code[i].Args {
 			if lastUse[a] == i {
 				free, lastUse[a] = append(free, f.registers[a]), -1
 			}
@@ -109,64 +115,64 @@ func (e *estimate) broadcast(from *estimate, lane, n int) {
 }
 
 // Inputs is the number of inputs that the program reads.
-func (f *Floats) Inputs() int { return len(f.inputs) }
+func (f *Evaluator) Inputs() int { return len(f.inputs) }
 
 // Input is the column to fill for input i, which is below Inputs. It is taken as exact.
-func (f *Floats) Input(i int) *Column { return &f.inputs[i].value }
+func (f *Evaluator) Input(i int) *Column { return &f.inputs[i].value }
 
 // Value is the column of output k.
-func (f *Floats) Value(k int) *Column { return &f.output(k).value }
+func (f *Evaluator) Value(k int) *Column { return &f.output(k).value }
 
 // Error is the column of output k's errors, for an evaluator from Estimates.
-func (f *Floats) Error(k int) *Column { return &f.output(k).err }
+func (f *Evaluator) Error(k int) *Column { return &f.output(k).err }
 
-func (f *Floats) output(k int) *estimate { return f.registers[f.program.outputs[k]] }
+func (f *Evaluator) output(k int) *estimate { return f.registers[f.program.Outputs[k]] }
 
 // Run evaluates the first n lanes.
-func (f *Floats) Run(n int) {
-	f.Work += int64(n * f.program.size)
-	for _, i := range f.program.varying {
+func (f *Evaluator) Run(n int) {
+	f.Work += int64(n * f.program.Size())
+	for _, i := range f.program.Varying {
 		f.step(i, n)
 	}
 }
 
-func (f *Floats) step(i, n int) {
-	in, z := &f.program.code[i], f.registers[i]
-	switch op := in.op; {
+func (f *Evaluator) step(i, n int) {
+	in, z := &f.program.Code[i], f.registers[i]
+	switch op := in.Op; {
 	case op == expr.OpVar:
-	case len(in.args) == 0:
+	case len(in.Args) == 0:
 		z.value[0], z.err[0] = floatLeaf(in)
 	case op.IsUnary():
-		x := f.registers[in.args[0]]
+		x := f.registers[in.Args[0]]
 		unaryColumn(op, &z.value, &x.value, n)
 		if f.withErrors {
 			unaryErrors(op, z, x, n)
 		}
 	case op.IsBinary():
-		x, y := f.registers[in.args[0]], f.registers[in.args[1]]
+		x, y := f.registers[in.Args[0]], f.registers[in.Args[1]]
 		binaryColumn(op, &z.value, &x.value, &y.value, n)
 		if f.withErrors {
 			binaryErrors(op, z, x, y, n)
 		}
 	case op == expr.OpPowInt:
-		x := f.registers[in.args[0]]
-		powerColumn(in.aux, &z.value, &x.value, n)
+		x := f.registers[in.Args[0]]
+		powerColumn(in.Aux, &z.value, &x.value, n)
 		if f.withErrors {
-			powerErrors(in.aux, z, x, n)
+			powerErrors(in.Aux, z, x, n)
 		}
 	case op.IsComparison():
-		compareColumn(op, z, f.registers[in.args[0]], f.registers[in.args[1]], n)
+		compareColumn(op, z, f.registers[in.Args[0]], f.registers[in.Args[1]], n)
 	case op == expr.OpIf:
-		chooseColumn(z, f.registers[in.args[0]], f.registers[in.args[1]], f.registers[in.args[2]], n)
+		chooseColumn(z, f.registers[in.Args[0]], f.registers[in.Args[1]], f.registers[in.Args[2]], n)
 	case op == expr.OpNot:
-		negateColumn(z, f.registers[in.args[0]], n)
+		negateColumn(z, f.registers[in.Args[0]], n)
 	case op == expr.OpAnd, op == expr.OpOr:
-		x, y := f.registers[in.args[0]], f.registers[in.args[1]]
+		x, y := f.registers[in.Args[0]], f.registers[in.Args[1]]
 		for lane := range n {
 			z.value[lane], z.err[lane] = connect(op == expr.OpOr, x.value[lane], x.err[lane], y.value[lane], y.err[lane])
 		}
 	case op == expr.OpPick:
-		*z = f.spectra[in.args[0]].results[in.aux]
+		*z = f.spectra[in.Args[0]].results[in.Aux]
 	default:
 		for lane := range n {
 			f.stepLane(i, lane)
@@ -175,43 +181,43 @@ func (f *Floats) step(i, n int) {
 }
 
 // stepLane runs the operations that take one point at a time.
-func (f *Floats) stepLane(i, lane int) {
-	in, z := &f.program.code[i], f.registers[i]
-	arg := func(k int) float64 { return f.registers[in.args[k]].value[lane] }
-	switch in.op {
+func (f *Evaluator) stepLane(i, lane int) {
+	in, z := &f.program.Code[i], f.registers[i]
+	arg := func(k int) float64 { return f.registers[in.Args[k]].value[lane] }
+	switch in.Op {
 	case expr.OpPolygamma:
-		z.value[lane] = expr.FloatPolygamma(arg(0), in.aux)
+		z.value[lane] = floatPolygamma(arg(0), in.Aux)
 		z.err[lane] = f.roughError(in, z.value[lane], lane) + libraryError
 	case expr.OpBetaI:
-		z.value[lane] = expr.FloatBetaI(arg(0), arg(1), arg(2))
+		z.value[lane] = floatBetaI(arg(0), arg(1), arg(2))
 		z.err[lane] = f.roughError(in, z.value[lane], lane)
 	case expr.OpDraw:
-		z.value[lane] = f.draw(arg(0), in.aux, arg(1), arg(2))
+		z.value[lane] = f.Draw(arg(0), in.Aux, arg(1), arg(2))
 		z.err[lane] = pick(math.IsNaN(z.value[lane]), unknown, 0)
 	case expr.OpSpectral:
 		f.spectra[i].run(f, in, lane)
 	default:
 		if !f.nested {
-			f.startPoint()
+			f.StartPoint()
 		}
 		z.value[lane], z.err[lane] = f.folds[i].run(f, lane)
 	}
 }
 
-func (f *Floats) roughError(in *instr, value float64, lane int) float64 {
+func (f *Evaluator) roughError(in *machine.Instruction, value float64, lane int) float64 {
 	relative := libraryError
-	for _, a := range in.args {
+	for _, a := range in.Args {
 		relative += relativeError(f.registers[a].value[lane], f.registers[a].err[lane])
 	}
 	return orUnknown(relative*math.Abs(value) + underflow)
 }
 
-func floatLeaf(in *instr) (value, err float64) {
-	switch in.op {
+func floatLeaf(in *machine.Instruction) (value, err float64) {
+	switch in.Op {
 	case expr.OpRat:
-		value, exact := in.rat.Float64()
+		value, exact := in.Rat.Float64()
 		// Float64 calls 0 exact for some numbers that underflow.
-		if exact && (value != 0 || in.rat.Sign() == 0) {
+		if exact && (value != 0 || in.Rat.Sign() == 0) {
 			return value, 0
 		}
 		return value, roundoff*math.Abs(value) + underflow

@@ -1,21 +1,22 @@
-package machine
+package floateval
 
 import (
 	"math"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 )
 
 // floatFold runs a fold for one point at a time. Its body's lanes are values of the bound variable.
 type floatFold struct {
-	in   *instr
-	body *Floats
+	in   *machine.Instruction
+	body *Evaluator
 	rule *trapezoid
 }
 
-func newFloatFold(in *instr, m *Meter) *floatFold {
-	m.startPoint()
-	body := newFloats(in.fold.body, m, true, true)
+func newFloatFold(in *machine.Instruction, m *machine.Meter) *floatFold {
+	m.StartPoint()
+	body := newEvaluator(in.Fold.Body, m, true, true)
 	if len(body.inputs) == 0 {
 		body.inputs = make([]estimate, 1)
 	}
@@ -32,19 +33,19 @@ func (ff *floatFold) sample(n int) *estimate {
 }
 
 // capture hands one point's outer values to the first n lanes of the body.
-func (ff *floatFold) capture(outer *Floats, lane, n int) {
+func (ff *floatFold) capture(outer *Evaluator, lane, n int) {
 	for i := 1; i < len(ff.body.inputs); i++ {
-		ff.body.inputs[i].broadcast(outer.registers[ff.in.args[i+1]], lane, n)
+		ff.body.inputs[i].broadcast(outer.registers[ff.in.Args[i+1]], lane, n)
 	}
 }
 
-func (ff *floatFold) run(outer *Floats, lane int) (value, err float64) {
-	from, to := outer.registers[ff.in.args[0]], outer.registers[ff.in.args[1]]
+func (ff *floatFold) run(outer *Evaluator, lane int) (value, err float64) {
+	from, to := outer.registers[ff.in.Args[0]], outer.registers[ff.in.Args[1]]
 	lo, hi := from.value[lane], to.value[lane]
 	if math.IsNaN(lo) || math.IsNaN(hi) {
 		return math.NaN(), nanError(lo, from.err[lane], hi, to.err[lane])
 	}
-	if op := ff.in.op; !op.IsLoop() || op == expr.OpSum && math.IsInf(hi, 1) && to.err[lane] == 0 {
+	if op := ff.in.Op; !op.IsLoop() || op == expr.OpSum && math.IsInf(hi, 1) && to.err[lane] == 0 {
 		ff.capture(outer, lane, Lanes)
 		switch op {
 		case expr.OpMean:
@@ -58,7 +59,7 @@ func (ff *floatFold) run(outer *Floats, lane int) (value, err float64) {
 	}
 	lo, hi = math.Round(lo), math.Round(hi)
 	count := max(hi-lo+1, 0)
-	if !ff.body.allows(count*float64(1+ff.body.program.Size())) || count > 0 && max(-lo, hi) >= 0x1p53 {
+	if !ff.body.Allows(count*float64(1+ff.body.program.Size())) || count > 0 && max(-lo, hi) >= 0x1p53 {
 		return math.NaN(), unknown
 	}
 	ff.capture(outer, lane, int(min(count, Lanes)))
@@ -70,7 +71,7 @@ func (ff *floatFold) run(outer *Floats, lane int) (value, err float64) {
 }
 
 func (ff *floatFold) loop(first float64, count int) (value, err float64) {
-	op := ff.in.op
+	op := ff.in.Op
 	switch op {
 	case expr.OpProd, expr.OpAll:
 		value = 1
@@ -82,7 +83,7 @@ func (ff *floatFold) loop(first float64, count int) (value, err float64) {
 	lost := 0.0
 	for done := 0; done < count; done += Lanes {
 		n := min(count-done, Lanes)
-		if done > 0 && !ff.body.allows(float64(n)) {
+		if done > 0 && !ff.body.Allows(float64(n)) {
 			return math.NaN(), unknown
 		}
 		for i := range n {
@@ -105,25 +106,14 @@ func (ff *floatFold) loop(first float64, count int) (value, err float64) {
 	return value, err
 }
 
-// combiner is the operation that a loop repeats.
-func combiner(op expr.Op) expr.Op {
-	switch op {
-	case expr.OpSum:
-		return expr.OpAdd
-	case expr.OpProd:
-		return expr.OpMul
-	case expr.OpMinOver:
-		return expr.OpMin
-	}
-	return expr.OpMax
-}
+// machine.Combiner is the operation that a loop repeats.
 
 func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err float64) {
 	if op.IsCondition() {
 		return connect(op == expr.OpAny, total, totalErr, term, termErr)
 	}
-	op = combiner(op)
-	value, err = expr.BinaryOf(op).Float(total, term), unknown
+	op = machine.Combiner(op)
+	value, err = binaries[op](total, term), unknown
 	switch op {
 	case expr.OpMul:
 		err = totalErr*math.Abs(term) + termErr*math.Abs(total) + productError(total, term, value)
@@ -139,7 +129,7 @@ func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err fl
 // sup looks at a grid, and then at finer ones around the best point.
 func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 	const coarse, fine, rounds = 33, 9, 20
-	ends := ff.in.fold.ends
+	ends := ff.in.Fold.Ends
 	if lo > hi || lo == hi && (ends.LoOpen || ends.HiOpen || !isFinite(lo)) {
 		return math.Inf(-1), 0
 	}
@@ -152,7 +142,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 		right -= 0x1p-40
 	}
 	for round, n := 0, coarse; round < rounds; round, n = round+1, fine {
-		if !ff.body.allows(float64(n * ff.body.program.Size())) {
+		if !ff.body.Allows(float64(n * ff.body.program.Size())) {
 			return math.NaN(), unknown
 		}
 		step := (right - left) / float64(n-1)

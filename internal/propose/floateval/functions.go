@@ -1,4 +1,4 @@
-package expr
+package floateval
 
 import (
 	"math"
@@ -37,10 +37,10 @@ func floatPow(x, y float64) float64 {
 	return math.Pow(x, y)
 }
 
-// FloatPowInt proposes a value of x^k.
-func FloatPowInt(x float64, k int) float64 {
+// floatPowInt proposes a value of x^k.
+func floatPowInt(x float64, k int) float64 {
 	if k < 0 {
-		return floatDiv(1, FloatPowInt(x, -k))
+		return floatDiv(1, floatPowInt(x, -k))
 	}
 	if k == 0 && math.IsNaN(x) {
 		return x
@@ -75,8 +75,8 @@ func floatLgamma(x float64) float64 {
 	return y
 }
 
-// FloatPolygamma proposes a value of the k-th derivative of digamma.
-func FloatPolygamma(x float64, k int) float64 {
+// floatPolygamma proposes a value of the k-th derivative of digamma.
+func floatPolygamma(x float64, k int) float64 {
 	const mostShifts = 1000
 	if isPole(x) || !(x > -mostShifts) {
 		return math.NaN()
@@ -84,10 +84,10 @@ func FloatPolygamma(x float64, k int) float64 {
 	// The recurrence moves x up to where the asymptotic series is accurate.
 	order, total := float64(k), 0.0
 	for ; x < 16+order; x++ {
-		total += FloatPowInt(x, -k-1)
+		total += floatPowInt(x, -k-1)
 	}
-	total += FloatPowInt(x, -k-1) / 2
-	rising, power := order+1, FloatPowInt(x, -k-2)
+	total += floatPowInt(x, -k-1) / 2
+	rising, power := order+1, floatPowInt(x, -k-2)
 	for j, scaledBernoulli := range [...]float64{1. / 12, -1. / 720, 1. / 30240, -1. / 1209600, 1. / 47900160, -691. / 1307674368000} {
 		total += scaledBernoulli * rising * power
 		rising *= (order + float64(2*j+2)) * (order + float64(2*j+3))
@@ -96,7 +96,7 @@ func FloatPolygamma(x float64, k int) float64 {
 	if k == 0 {
 		return math.Log(x) - total
 	}
-	return float64(k%2*2-1) * math.Gamma(order+1) * (total + FloatPowInt(x, -k)/order)
+	return float64(k%2*2-1) * math.Gamma(order+1) * (total + floatPowInt(x, -k)/order)
 }
 
 func floatLambertW(x float64) float64 {
@@ -145,10 +145,17 @@ func floatGammaP(a, x float64) float64 {
 	return mathext.GammaIncReg(a, x)
 }
 
-// FloatBetaI proposes a value of the regularised incomplete beta function.
-func FloatBetaI(a, b, x float64) float64 {
+// floatBetaI proposes a value of the regularised incomplete beta function.
+func floatBetaI(a, b, x float64) float64 {
 	if !(a > 0 && b > 0 && a+b < largestFloatShape && x >= 0 && x <= 1) {
 		return math.NaN()
 	}
 	return mathext.RegIncBeta(a, b, x)
+}
+
+func floatDiv(x, y float64) float64 {
+	if y == 0 {
+		return math.NaN()
+	}
+	return x / y
 }

@@ -1,4 +1,4 @@
-package machine
+package floateval
 
 import "math"
 
@@ -82,7 +82,7 @@ func (ff *floatFold) lastThatCounts(lo float64, done int, size float64) int {
 
 // termsAt runs the body at n values of the bound variable, or gives nil past the budget.
 func (ff *floatFold) termsAt(n int, index func(i int) float64) *estimate {
-	if !ff.body.allows(float64(n * (1 + ff.body.program.Size()))) {
+	if !ff.body.Allows(float64(n * (1 + ff.body.program.Size()))) {
 		return nil
 	}
 	for i := range n {

@@ -1,4 +1,4 @@
-package machine
+package floateval
 
 import (
 	"math"
@@ -7,7 +7,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/column"
 )
 
-// The cases of these functions are fast paths for the tables' Float entries.
+// The cases of these functions are fast paths for the entries of the tables.
 
 func unaryColumn(op expr.Op, z, x *Column, n int) {
 	switch op {
@@ -24,7 +24,7 @@ func unaryColumn(op expr.Op, z, x *Column, n int) {
 			z[i] = math.Abs(x[i])
 		}
 	default:
-		f := expr.UnaryOf(op).Float
+		f := unaries[op].value
 		for i := range z[:n] {
 			z[i] = f(x[i])
 		}
@@ -49,7 +49,7 @@ func binaryColumn(op expr.Op, z, x, y *Column, n int) {
 			}
 		}
 	default:
-		f := expr.BinaryOf(op).Float
+		f := binaries[op]
 		for i := range z[:n] {
 			z[i] = f(x[i], y[i])
 		}
@@ -62,7 +62,7 @@ func powerColumn(k int, z, x *Column, n int) {
 		return
 	}
 	for i := range z[:n] {
-		z[i] = expr.FloatPowInt(x[i], k)
+		z[i] = floatPowInt(x[i], k)
 	}
 }
 

@@ -1,4 +1,4 @@
-package machine
+package floateval
 
 import (
 	"math"
@@ -65,7 +65,7 @@ type trapezoid struct {
 	term, err [gridSize]float64
 	cuts      []float64
 	// switches evaluates the functions at whose zeros the body has a kink or a jump.
-	switches *Floats
+	switches *Evaluator
 }
 
 func (ff *floatFold) integral(lo, loErr, hi, hiErr float64) (value, err float64) {
@@ -78,8 +78,8 @@ func (ff *floatFold) integral(lo, loErr, hi, hiErr float64) (value, err float64)
 	}
 	if ff.rule == nil {
 		ff.rule = &trapezoid{cuts: make([]float64, 0, mostCuts+3)}
-		if p := ff.in.fold.switches; p != nil {
-			ff.rule.switches = newFloats(p, ff.body.Meter, false, true)
+		if p := ff.in.Fold.Switches; p != nil {
+			ff.rule.switches = newEvaluator(p, ff.body.Meter, false, true)
 		}
 	}
 	size, cuts := 0.0, ff.findCuts(lo, hi)
@@ -123,7 +123,7 @@ func (ff *floatFold) findCuts(lo, hi float64) []float64 {
 		switches.Run(scan)
 		var brackets [mostCuts]bracket
 		found := 0
-		for k := range switches.program.outputs {
+		for k := range switches.program.Outputs {
 			last := -1
 			for i, y := range switches.Value(k)[:scan] {
 				if y == 0 || !isFinite(y) {
@@ -161,7 +161,7 @@ type bracket struct {
 }
 
 // zero closes in by false position, with the Illinois rule and now and then a halving.
-func (b bracket) zero(switches *Floats) float64 {
+func (b bracket) zero(switches *Evaluator) float64 {
 	for step := range 80 {
 		x := b.a + (b.b-b.a)*(b.atA/(b.atA-b.atB))
 		if math.Abs(b.atB) < math.Abs(b.atA) {
@@ -248,7 +248,7 @@ func (ff *floatFold) fill(lo, hi float64, from, last, step int) (settled float64
 				n++
 			}
 		}
-		if !ff.body.allows(float64(n * (1 + ff.body.program.Size()))) {
+		if !ff.body.Allows(float64(n * (1 + ff.body.program.Size()))) {
 			return 0, false
 		}
 		ff.body.Work += int64(n)

@@ -1,4 +1,4 @@
-package machine
+package floateval
 
 import (
 	"math"
@@ -55,7 +55,7 @@ func unaryErrors(op expr.Op, z, x *estimate, n int) {
 		jumpErrors(op, z, x, n)
 		return
 	}
-	slope, floor := expr.UnaryOf(op).Slope, 0.0
+	slope, floor := unaries[op].slope, 0.0
 	if op == expr.OpLgamma || op == expr.OpSin || op == expr.OpCos {
 		floor = roundoff
 	}
@@ -91,7 +91,7 @@ func edgeError(op expr.Op, value, x, xErr float64) float64 {
 }
 
 func jumpErrors(op expr.Op, z, x *estimate, n int) {
-	f := expr.UnaryOf(op).Float
+	f := unaries[op].value
 	for i := range n {
 		z.err[i] = 0
 		if reach := Doubt * x.err[i]; reach != 0 {
@@ -112,7 +112,7 @@ func powerErrors(k int, z, x *estimate, n int) {
 		case k == 2:
 			z.err[i] = (2*math.Abs(a)+aErr)*aErr + productError(a, a, value)
 		case k > 0 && !isSure(a, aErr):
-			z.err[i] = expr.FloatPowInt(math.Abs(a)+aErr, k) + underflow
+			z.err[i] = floatPowInt(math.Abs(a)+aErr, k) + underflow
 		default:
 			z.err[i] = orUnknown(power*(roundoff+relativeError(a, aErr))*math.Abs(value) + underflow)
 		}
@@ -237,4 +237,11 @@ func binaryEdgeError(op expr.Op, value, x, xErr, y, yErr float64) float64 {
 		return 0
 	}
 	return unknown
+}
+
+func pick(first bool, x, y float64) float64 {
+	if first {
+		return x
+	}
+	return y
 }

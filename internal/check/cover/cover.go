@@ -1,0 +1,67 @@
+// Package cover checks that a set of proofs covers a whole claim.
+package cover
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+)
+
+// MostShapes is how many choices of families and sizes are tried for one claim, and can be proved one by one.
+const MostShapes = 256
+
+// Proof is the proof of one case of a claim, as a certificate holds it.
+type Proof struct {
+	Shape string          `json:"shape,omitempty"`
+	Proof json.RawMessage `json:"proof"`
+}
+
+// Label puts the name of a case before a text about it.
+func Label(shape, text string) string {
+	if shape == "" {
+		return text
+	}
+	return "for " + shape + ": " + text
+}
+
+// Check returns nil if the proofs show that the claim is defined and holds at every point.
+func Check(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
+	shapes, all := claim.Shapes(MostShapes, rand.New(rand.NewPCG(0, 0)))
+	if !all {
+		return errors.New("the claim has more cases than a proof can cover")
+	}
+	saved := map[string]json.RawMessage{}
+	for _, p := range proofs {
+		saved[p.Shape] = p.Proof
+	}
+	for _, s := range shapes {
+		label := func(text string) string { return Label(s.String(), text) }
+		var proof kernel.Proof
+		text := saved[s.String()]
+		for i := 0; text == nil && i < len(proofs); i++ {
+			if instance.SameText(proofs[i].Shape, s.String()) {
+				text = proofs[i].Proof
+			}
+		}
+		if text == nil {
+			return errors.New(label("the proof is missing"))
+		}
+		if err := json.Unmarshal(text, &proof); err != nil {
+			return fmt.Errorf("%s: %w", label("the proof cannot be read"), err)
+		}
+		p, err := claim.Lower(s)
+		if err != nil {
+			return err
+		}
+		if limit := expr.Guard(func() { err = kernel.Check(ctx, p, &proof) }); limit != nil || err != nil {
+			return fmt.Errorf("%s: %w", label("the proof does not check"), errors.Join(limit, err))
+		}
+	}
+	return nil
+}
