@@ -10,6 +10,12 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
 )
 
+// bisector proves a goal by enclosures on a tree of boxes.
+type bisector struct {
+	*engine
+	learnt map[goal]*bisection
+}
+
 const (
 	quickWork     = 60_000
 	maxCuts       = 64 // of one variable, on one branch
@@ -27,16 +33,23 @@ type bisection struct {
 	trouble point
 }
 
-func (s *searcher) quickBisection(g goal) *derivation { return s.bisect(g, min(quickWork, s.patience)) }
+func (s *bisector) of(g goal) *bisection {
+	if s.learnt[g] == nil {
+		s.learnt[g] = &bisection{}
+	}
+	return s.learnt[g]
+}
 
-func (s *searcher) patientBisection(g goal) *derivation {
+func (s *bisector) quickBisection(g goal) *derivation { return s.bisect(g, min(quickWork, s.patience)) }
+
+func (s *bisector) patientBisection(g goal) *derivation {
 	return s.bisect(g, min(s.patience, s.k.Left()/4*3))
 }
 
-func (s *searcher) bisect(g goal, budget int64) *derivation {
-	st := s.status(g)
+func (s *bisector) bisect(g goal, budget int64) *derivation {
+	st := s.of(g)
 	vars := s.variables(g)
-	if st.boxes.stuck || budget < 2*st.boxes.spent || len(vars) == 0 || len(vars) > maxBisectVars {
+	if st.stuck || budget < 2*st.spent || len(vars) == 0 || len(vars) > maxBisectVars {
 		return nil
 	}
 	if s.g.HasFold(g.Show) && slices.ContainsFunc(vars, func(v int) bool { return g.Box[v].Integer && s.g.IsInf(g.Box[v].Hi, 1) }) {
@@ -44,17 +57,17 @@ func (s *searcher) bisect(g goal, budget int64) *derivation {
 	}
 	if s.hasGamma(g.Show) && slices.ContainsFunc(vars, func(v int) bool { return s.g.IsInf(g.Box[v].Hi, 1) }) {
 		// Enclosures of gamma are dear, and seldom close a tail.
-		if budget /= 8; budget < 2*st.boxes.spent {
+		if budget /= 8; budget < 2*st.spent {
 			return nil
 		}
 	}
 	return s.limited(budget, g, func(g goal) *derivation {
-		st.boxes.spent = min(budget, s.k.Left())
-		b := brancher{s: s, g: g, status: st, boxes: s.k.NewBoxes(g), tape: enclose.NewTape(s.g, nil, s.k.Spend), cuts: make([]int, len(vars))}
+		st.spent = min(budget, s.k.Left())
+		b := brancher{s: s, g: g, learnt: st, boxes: s.k.NewBoxes(g), tape: enclose.NewTape(s.g, nil, s.k.Spend), cuts: make([]int, len(vars))}
 		b.gap, _, _ = s.k.Gap(g)
 		tree := b.branch(g.Hull())
-		if st.boxes.stuck = tree == nil; tree == nil {
-			s.suspect(g, st.boxes.trouble)
+		if st.stuck = tree == nil; tree == nil {
+			s.samples.suspect(g, st.trouble)
 			return nil
 		}
 		// Each leaf has passed the kernel's own test, and Prove replays the whole proof.
@@ -63,9 +76,9 @@ func (s *searcher) bisect(g goal, budget int64) *derivation {
 }
 
 type brancher struct {
-	s      *searcher
+	s      *bisector
 	g      goal
-	status *status
+	learnt *bisection
 	boxes  *kernel.Boxes
 	tape   *enclose.Tape
 	gap    node // expr.None if the goal is not a comparison
@@ -81,8 +94,8 @@ func (b *brancher) branch(box enclose.Box) []byte {
 		b.leaves++
 		return []byte{kernel.Leaf}
 	}
-	b.status.boxes.trouble = b.centre(box)
-	if b.leaves > maxTree || b.meets(b.status.boxes.trouble) {
+	b.learnt.trouble = b.centre(box)
+	if b.leaves > maxTree || b.meets(b.learnt.trouble) {
 		return nil
 	}
 	rank := b.choose(box)
@@ -137,8 +150,8 @@ func (b *brancher) meets(p point) bool {
 	}
 	t := b.tape.Truth(b.g.Show)
 	inside := !slices.ContainsFunc(b.boxes.Vars, func(v int) bool { return !b.s.isInterior(b.g.Box[v], p[v].Mid()) })
-	b.status.refuted = inside && !b.s.credulous && violates(b.g, t)
-	return b.status.refuted || inside && !b.g.OnlyDefined && !t.Holds()
+	b.s.samples.refuted[b.g] = inside && !b.s.samples.credulous && violates(b.g, t)
+	return b.s.samples.refuted[b.g] || inside && !b.g.OnlyDefined && !t.Holds()
 }
 
 func (b *brancher) margin(p point) float64 {

@@ -160,10 +160,16 @@ func TestCancellationStopsTheSearchAndTheCheck(t *testing.T) {
 }
 
 func TestExplain(t *testing.T) {
-	p := oneProblem(t, "for x in [0, pi/2]; show 2/pi*x <= sin(x)")
-	got := strings.Join(Explain(p, Prove(context.Background(), p, Options{}).Proof), "\n")
-	if want := "concave in x on [0, pi/2], and 0 at both ends"; !strings.Contains(got, want) {
-		t.Errorf("got\n%s\nwant a line with %q", got, want)
+	for claim, want := range map[string]string{
+		"for x in [0, pi/2]; show 2/pi*x <= sin(x)":                              "the difference is concave in x on [0, pi/2], and 0 at both ends",
+		"for p, q in (0, 1); show 2*(p - q)^2 <= kl(Bernoulli(p), Bernoulli(q))": "convex in p on (0, 1), and it and its derivative vanish at p = q",
+		"for x in [1, inf); show ceil(x) <= 2*x":                                 "as its argument minus u1, for any u1 in [0, 1)",
+	} {
+		p := oneProblem(t, claim)
+		got := strings.Join(Explain(p, Prove(context.Background(), p, Options{}).Proof), "\n")
+		if !strings.Contains(got, want) {
+			t.Errorf("got\n%s\nwant a line with %q", got, want)
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 var (
 	claimFiles = flag.String("claims", "testdata/*.claim", "the claim files of TestClaims")
 	budget     = flag.Int64("budget", 0, "the work allowed for each claim")
-	explain    = flag.Bool("explain", false, "log each proof's outline")
+	outlines   = flag.Bool("explain", false, "log each proof's outline")
 	trace      = flag.Bool("trace", false, "log each step that the search tries")
 )
 
@@ -100,7 +100,7 @@ func checkClaim(t *testing.T, c *instance.Claim) {
 		proofs = append(proofs, o.Proof)
 		text, _ := json.Marshal(o.Proof)
 		t.Logf("proved in %dk, %d bytes: %s", o.Work/1000, len(text), o.Method)
-		if *explain {
+		if *outlines {
 			t.Log("\n" + strings.Join(Explain(p, o.Proof), "\n"))
 		}
 	}
@@ -122,7 +122,7 @@ func checkTwin(t *testing.T, c *instance.Claim, value string, proofs []*kernel.P
 		t.Fatal(err)
 	}
 	for i, p := range mustShapes(t, twin) {
-		if kernel.Check(context.Background(), p, proofs[i]) != nil && !credulously(p, (*searcher).provesAll) {
+		if kernel.Check(context.Background(), p, proofs[i]) != nil && !credulously(p, (*strategy).provesAll) {
 			return
 		}
 	}
@@ -131,18 +131,18 @@ func checkTwin(t *testing.T, c *instance.Claim, value string, proofs []*kernel.P
 
 func traceSearch(t *testing.T, p *problem.Problem) {
 	k := kernel.New(context.Background(), p.Graph)
-	s, e := newSearcher(k, p, nil), &explainer{k: k, g: p.Graph, names: p.Names()}
+	s, format := newStrategy(k, p, nil), func(n node) string { return p.Graph.Format(n, p.Names()...) }
 	s.trace = func(g goal, st kernel.Step) {
 		var parts []string
 		for _, term := range st.Terms {
-			parts = append(parts, e.format(term))
+			parts = append(parts, format(term))
 		}
-		parts = append(parts, st.Data, "|- "+p.Graph.Format(g.Show, e.names...), "|")
+		parts = append(parts, st.Data, "|- "+format(g.Show), "|")
 		for _, v := range s.variables(g) {
-			parts = append(parts, e.format(p.Graph.Var(v))+e.span(g.Box[v]))
+			parts = append(parts, format(k.Inside(p.Graph.Var(v), g.Box[v])))
 		}
 		for _, h := range assumed(g.Region) {
-			parts = append(parts, e.format(h))
+			parts = append(parts, format(h))
 		}
 		if st.Rule != "evident" {
 			t.Logf("%6dk %2d %*s%s %.400s", k.Work()/1000, s.fuel, s.depth, "", st.Rule, strings.Join(parts, " "))

@@ -10,7 +10,7 @@ import (
 
 // closedForm guesses the partial sums or products of a fold, as the step that would confirm them.
 // It also returns the value of the whole fold.
-func (s *searcher) closedForm(r *kernel.Region, fold node) (st kernel.Step, value node, ok bool) {
+func (s *inductor) closedForm(r *kernel.Region, fold node) (st kernel.Step, value node, ok bool) {
 	indices, term, err := r.Terms(fold)
 	if err != nil {
 		return st, value, false
@@ -25,7 +25,7 @@ func (s *searcher) closedForm(r *kernel.Region, fold node) (st kernel.Step, valu
 	if s.g.HasFold(term) {
 		return st, value, false
 	}
-	g, q := s.g, sequence{s, indices, r.Next()}
+	g, q := s.g, sequence{s.inspector, s.forms, indices, r.Next()}
 	lo, hi := g.Arg(fold, 0), g.Arg(fold, 1)
 	// between(a, b) is the fold from a to b.
 	between := q.sumBetween
@@ -40,10 +40,10 @@ func (s *searcher) closedForm(r *kernel.Region, fold node) (st kernel.Step, valu
 		end           string
 		partial, last node
 	}{{kernel.Lower, span(lo, q.t), hi}, {kernel.Upper, span(q.t, hi), lo}} {
-		partial := s.simplify(indices, way.partial)
+		partial := s.forms.simplify(indices, way.partial)
 		st, value = stepWith("telescope", way.end, fold, partial), s.k.At(partial, q.t, way.last)
 		// A factor that is 0 leaves a pole in the products that start before it, or end after it.
-		if subgoals, err := s.k.Apply(r.Shows(g.Bool(true)), st); err == nil && !slices.ContainsFunc(subgoals[1:3], s.isFalse) {
+		if subgoals, err := s.k.Apply(r.Shows(g.Bool(true)), st); err == nil && !slices.ContainsFunc(subgoals[1:3], s.samples.isFalse) {
 			return st, value, true
 		}
 	}
@@ -52,7 +52,8 @@ func (s *searcher) closedForm(r *kernel.Region, fold node) (st kernel.Step, valu
 
 // sequence does algebra on functions of the integer t.
 type sequence struct {
-	*searcher
+	inspector
+	forms  *forms
 	region *kernel.Region
 	t      node
 }
@@ -131,7 +132,7 @@ func (q sequence) shiftBetween(a, b node) (h int, scale node, ok bool) {
 		return 0, expr.None, false
 	}
 	scale = g.Div(as[d], bs[d])
-	shift, ok := g.IntValue(q.simplify(q.region, g.Div(g.Sub(g.Div(as[d-1], as[d]), g.Div(bs[d-1], bs[d])), g.Int(int64(d)))))
+	shift, ok := g.IntValue(q.forms.simplify(q.region, g.Div(g.Sub(g.Div(as[d-1], as[d]), g.Div(bs[d-1], bs[d])), g.Int(int64(d)))))
 	ok = ok && -maxDispersion <= shift && shift <= maxDispersion
 	return int(shift), scale, ok && q.region.Ring().IsZero(g.Sub(a, g.Mul(scale, q.shifted(b, int(shift)))))
 }
@@ -176,7 +177,7 @@ func (q sequence) productBetween(term node) func(a, b node) node {
 	return func(a, b node) node {
 		b = g.Add(b, g.Int(1))
 		ratio := g.Div(q.k.At(u, q.t, b), q.k.At(u, q.t, a))
-		return g.Mul(g.Pow(q.simplify(q.region, f.constant), g.Sub(b, a)), ratio)
+		return g.Mul(g.Pow(q.forms.simplify(q.region, f.constant), g.Sub(b, a)), ratio)
 	}
 }
 
@@ -229,7 +230,7 @@ func (q sequence) gosper(term node) node {
 	ratio, ok := q.factors(g.Div(q.shifted(rest, 1), rest))
 	if ok && len(ratio.others) > 0 {
 		// A power of what may be 0 splits only while its exponent stays >= 0, as that of b^(n - t) does backward.
-		ratio, ok = q.factors(q.shifted(q.simplify(q.region, g.Div(rest, q.shifted(rest, -1))), 1))
+		ratio, ok = q.factors(q.shifted(q.forms.simplify(q.region, g.Div(rest, q.shifted(rest, -1))), 1))
 	}
 	if !ok || len(ratio.others) > 0 {
 		return expr.None
@@ -249,5 +250,5 @@ func (q sequence) gosper(term node) node {
 	if left != nil {
 		return expr.None
 	}
-	return q.simplify(q.region, g.Div(g.Mul(g.Mul(b, x), term), c))
+	return q.forms.simplify(q.region, g.Div(g.Mul(g.Mul(b, x), term), c))
 }

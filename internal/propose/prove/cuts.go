@@ -11,17 +11,17 @@ import (
 )
 
 // cutAtContact parts the region where the gap is level, so that contact is made at an end.
-func (s *searcher) cutAtContact(d direction) (options []option) {
+func (s *calculus) cutAtContact(d direction) (options []option) {
 	if d.multiplier != expr.None {
 		return nil
 	}
 	for _, a := range s.criticalPoints(d) {
-		weight := 40 + s.weight(d.inner(), d.slope)
-		if s.vanishes(d.Without(d.x), s.k.At(d.gap, d.x, a)) {
-			weight = 4 + s.weight(d.inner(), d.slope)
+		weight := 40 + s.forms.weight(d.inner(), d.slope)
+		if s.samples.vanishes(d.Without(d.x), s.k.At(d.gap, d.x, a)) {
+			weight = 4 + s.forms.weight(d.inner(), d.slope)
 		}
 		options = append(options, option{weight, func(g goal) *derivation {
-			return s.byCases(g, s.g.LessEq(d.x, a), s.prove, s.prove)
+			return s.splitter.byCases(g, s.g.LessEq(d.x, a), s.prove, s.prove)
 		}})
 	}
 	return options
@@ -29,29 +29,29 @@ func (s *searcher) cutAtContact(d direction) (options []option) {
 
 // interpolated bounds a gap that has one value at both ends by the parabola through them
 // that touches 0. What lies above the parabola must be concave.
-func (s *searcher) interpolated(d direction) []option {
+func (s *calculus) interpolated(d direction) []option {
 	g, span := s.g, d.Range(d.x)
 	if span.LoOpen || span.HiOpen || d.strict {
 		return nil
 	}
 	height := s.k.At(d.gap, d.x, span.Lo)
-	if others := d.Without(d.x); s.vanishes(others, height) || !s.vanishes(others, g.Sub(height, s.k.At(d.gap, d.x, span.Hi))) {
+	if others := d.Without(d.x); s.samples.vanishes(others, height) || !s.samples.vanishes(others, g.Sub(height, s.k.At(d.gap, d.x, span.Hi))) {
 		return nil
 	}
 	offset := g.Div(g.Sub(g.Mul(g.Int(2), d.x), g.Add(span.Lo, span.Hi)), g.Sub(span.Hi, span.Lo))
-	parabola := g.Mul(s.simplify(d.Region, height), g.Square(offset))
+	parabola := g.Mul(s.forms.simplify(d.Region, height), g.Square(offset))
 	above := direction{goal: d.goal, x: d.x, view: view{gap: g.Sub(d.gap, parabola)}}
 	curve := g.Diff(g.Diff(above.gap, d.x), d.x)
-	if positive, _ := s.signs(d.inner(), curve); positive {
+	if positive, _ := s.samples.signs(d.inner(), curve); positive {
 		return nil
 	}
 	through := s.rule(step("through", parabola), s.smoothly(above, enclose.Continuous, step("concave", d.x)))
-	return []option{{4 + s.weight(d.inner(), curve), s.rewriting(g.Int(0), d.gap, g.Int(1), through)}}
+	return []option{{4 + s.forms.weight(d.inner(), curve), s.rewriter.rewriting(g.Int(0), d.gap, g.Int(1), through)}}
 }
 
 // nearAnEnd cuts off a piece on which the gap is monotone, at the end where bisection is stuck.
-func (s *searcher) nearAnEnd(d direction) []option {
-	boxes, v := s.status(d.goal).boxes, s.g.Aux(d.x)
+func (s *calculus) nearAnEnd(d direction) []option {
+	boxes, v := s.bisector.of(d.goal), s.g.Aux(d.x)
 	if boxes.trouble == nil {
 		return nil
 	}
@@ -81,16 +81,16 @@ func (s *searcher) nearAnEnd(d direction) []option {
 		return nil
 	}
 	// In a tail, the terms that die out may be given away.
-	pieces := []tactic{first(s.evident, near, when(math.IsInf(end, 0), s.discarding)), s.prove}
+	pieces := []tactic{first(s.evident, near, when(math.IsInf(end, 0), s.isolator.discarding)), s.prove}
 	if upper {
 		slices.Reverse(pieces)
 	}
-	return []option{{6 + s.weight(d.inner(), d.slope) + int(100*distance), s.rule(step("split", d.x, cut), pieces...)}}
+	return []option{{6 + s.forms.weight(d.inner(), d.slope) + int(100*distance), s.rule(step("split", d.x, cut), pieces...)}}
 }
 
 // offTheTail cuts an infinite range in one variable where exponentials have taken over, so
 // that bisection can have the middle.
-func (s *searcher) offTheTail(d direction) []option {
+func (s *calculus) offTheTail(d direction) []option {
 	const far = 8
 	if d.multiplier != expr.None || len(s.variables(d.goal)) > 1 {
 		return nil
@@ -98,7 +98,7 @@ func (s *searcher) offTheTail(d direction) []option {
 	for _, side := range []int64{1, -1} {
 		span := d.Range(d.x)
 		if end, _ := span.End(side > 0); s.g.IsInf(end, int(side)) && s.isInterior(span, float64(side*far/2)) {
-			return []option{{12 + s.weight(d.inner(), d.slope), s.rule(step("split", d.x, s.g.Int(side*far)))}}
+			return []option{{12 + s.forms.weight(d.inner(), d.slope), s.rule(step("split", d.x, s.g.Int(side*far)))}}
 		}
 	}
 	return nil
@@ -109,13 +109,13 @@ func squash(x float64) float64 { return math.Atan(math.Asinh(x)) }
 
 // firstTurn walks the samples from one end, and gives the first x at which the slope has
 // changed its sign, and the sign before that. The sign is 0 if there is no change.
-func (s *searcher) firstTurn(d direction, side float64) (x float64, sign int) {
+func (s *calculus) firstTurn(d direction, side float64) (x float64, sign int) {
 	type reading struct {
 		x    float64
 		sign int
 	}
 	var readings []reading
-	s.each(d.inner(), s.g.Add(d.slope, d.x), func(p point, tape *enclose.Tape) bool {
+	s.samples.each(d.inner(), s.g.Add(d.slope, d.x), func(p point, tape *enclose.Tape) bool {
 		if sign := signAt(tape.Value(d.slope)); sign != 0 {
 			readings = append(readings, reading{side * p[s.g.Aux(d.x)].Mid(), sign})
 		}

@@ -8,6 +8,13 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
+// forms finds and keeps normal forms, and estimates from them how hard a sign is to show.
+type forms struct {
+	inspector
+	factored map[formKey]*form
+	weights  map[formKey]int
+}
+
 type formKey struct {
 	region *kernel.Region
 	n      node
@@ -22,9 +29,9 @@ type form struct {
 // factorWork bounds one factoring. A form that costs more is too large to be of use.
 const factorWork = 600_000
 
-func (s *searcher) factor(r *kernel.Region, n node) *form {
+func (s *forms) factor(r *kernel.Region, n node) *form {
 	key := formKey{r, n}
-	if s.forms[key] == nil {
+	if s.factored[key] == nil {
 		f := &form{}
 		if !s.isVast(n) {
 			_ = s.k.Within(factorWork, func() {
@@ -32,152 +39,20 @@ func (s *searcher) factor(r *kernel.Region, n node) *form {
 			})
 		}
 		s.k.Poll()
-		s.forms[key] = f
+		s.factored[key] = f
 	}
-	return s.forms[key]
+	return s.factored[key]
 }
 
-// isVast reports whether n has so high a degree, as an iterated map does, that multiplying it out is hopeless.
-func (s *searcher) isVast(n node) bool {
-	const most = 100
-	degrees := map[node]int{}
-	for _, m := range s.subterms(n) {
-		args, degree := s.g.Args(m), boolIndex(s.g.Op(m) == expr.OpVar)
-		for _, a := range args {
-			degree = max(degree, degrees[a])
-		}
-		switch op := s.g.Op(m); {
-		case op == expr.OpMul, op == expr.OpDiv:
-			degree = degrees[args[0]] + degrees[args[1]]
-		case op == expr.OpPowInt && s.g.Op(args[0]) != expr.OpVar:
-			degree *= min(max(s.g.Aux(m), -s.g.Aux(m)), most+1)
-		}
-		degrees[m] = min(degree, most+1)
-	}
-	return degrees[n] > most
-}
-
-func (s *searcher) simplify(r *kernel.Region, n node) node {
+func (s *forms) simplify(r *kernel.Region, n node) node {
 	if f := s.factor(r, n); f.ok {
 		return f.Node(s.g)
 	}
 	return n
 }
 
-// summands lists the terms of a sum, each with its sign.
-func (s *searcher) summands(n node) []node {
-	const most = 400
-	var terms []node
-	var walk func(n node, negative bool)
-	walk = func(n node, negative bool) {
-		switch op, args := s.g.Op(n), s.g.Args(n); {
-		case len(terms) < most && (op == expr.OpAdd || op == expr.OpSub):
-			walk(args[0], negative)
-			walk(args[1], negative != (op == expr.OpSub))
-		case op == expr.OpNeg:
-			walk(args[0], !negative)
-		case negative:
-			terms = append(terms, s.g.Neg(n))
-		default:
-			terms = append(terms, n)
-		}
-	}
-	walk(n, false)
-	return terms
-}
-
-// multiplicands lists the factors of a product as it is written.
-func (s *searcher) multiplicands(n node) []algebra.Factor {
-	const most = 64
-	var factors []algebra.Factor
-	var walk func(n node, power int)
-	walk = func(n node, power int) {
-		switch op, args := s.g.Op(n), s.g.Args(n); {
-		case len(factors) > most || power > most || power < -most:
-			factors = append(factors, algebra.Factor{Node: n, Power: power})
-		case op == expr.OpMul:
-			walk(args[0], power)
-			walk(args[1], power)
-		case op == expr.OpDiv:
-			walk(args[0], power)
-			walk(args[1], -power)
-		case op == expr.OpPowInt:
-			walk(args[0], power*s.g.Aux(n))
-		case op == expr.OpNeg:
-			walk(s.g.Int(-1), power)
-			walk(args[0], power)
-		default:
-			factors = append(factors, algebra.Factor{Node: n, Power: power})
-		}
-	}
-	walk(n, 1)
-	return factors
-}
-
-// group is the sum of the terms that share one part: coef * part.
-type group struct{ part, coef node }
-
-// collect groups the terms of a sum by the product of their factors that matter.
-func (s *searcher) collect(n node, matters func(factor node) bool) []group {
-	g := s.g
-	var groups []group
-	for _, term := range s.summands(n) {
-		part, coef := g.Int(1), g.Int(1)
-		for _, f := range s.multiplicands(term) {
-			if matters(f.Node) {
-				part = g.Mul(part, g.PowInt(f.Node, f.Power))
-			} else {
-				coef = g.Mul(coef, g.PowInt(f.Node, f.Power))
-			}
-		}
-		if i := slices.IndexFunc(groups, func(other group) bool { return other.part == part }); i >= 0 {
-			groups[i].coef = g.Add(groups[i].coef, coef)
-		} else {
-			groups = append(groups, group{part, coef})
-		}
-	}
-	return groups
-}
-
-// others is the sum of all groups but one.
-func (s *searcher) others(groups []group, skip int) node {
-	var terms []node
-	for i, other := range groups {
-		if i != skip {
-			terms = append(terms, s.g.Mul(other.coef, other.part))
-		}
-	}
-	return s.g.Total(terms...)
-}
-
-func isArithmetic(op expr.Op) bool {
-	return op <= expr.OpNeg || expr.OpAdd <= op && op <= expr.OpDiv || op == expr.OpPowInt
-}
-
-// atoms lists the outermost sub-expressions of n that have a variable and are not arithmetic.
-func (s *searcher) atoms(n node) []node {
-	var atoms []node
-	seen := map[node]bool{}
-	var walk func(n node)
-	walk = func(n node) {
-		if seen[n] {
-			return
-		}
-		if seen[n] = true; isArithmetic(s.g.Op(n)) {
-			for _, a := range s.g.Args(n) {
-				walk(a)
-			}
-		} else if !s.g.IsConstant(n) {
-			atoms = append(atoms, n)
-		}
-	}
-	walk(n)
-	s.k.Spend(int64(4 * len(seen)))
-	return atoms
-}
-
 // weight estimates how hard the sign of n is to show. Factors whose signs are evident are free.
-func (s *searcher) weight(r *kernel.Region, n node) int {
+func (s *forms) weight(r *kernel.Region, n node) int {
 	weight, known := s.weights[formKey{r, n}]
 	if known {
 		return weight
@@ -210,7 +85,7 @@ func (s *searcher) weight(r *kernel.Region, n node) int {
 }
 
 // doubtful lists the factors whose signs matter and are not evident.
-func (s *searcher) doubtful(r *kernel.Region, f *form) []node {
+func (s *forms) doubtful(r *kernel.Region, f *form) []node {
 	var factors []node
 	for _, factor := range f.Factors {
 		if v := r.Tape().Value(factor.Node); factor.Power%2 != 0 && v.Lo() < 0 && v.Hi() > 0 {
@@ -218,4 +93,32 @@ func (s *searcher) doubtful(r *kernel.Region, f *form) []node {
 		}
 	}
 	return factors
+}
+
+// hardCore is the one doubtful factor of the gap's numerator, if it is not algebraic, and otherwise
+// expr.None. With such a factor the gap may be easier as it is written, so factoring is a gamble.
+func (s *forms) hardCore(g goal) node {
+	gap, _, _ := s.k.Gap(g)
+	f := s.factor(g.Region, gap)
+	var cores []node
+	for _, factor := range f.Factors {
+		if factor.Power == 1 && slices.Contains(s.doubtful(g.Region, f), factor.Node) && !s.isAlgebraic(factor.Node) {
+			cores = append(cores, factor.Node)
+		}
+	}
+	if len(cores) != 1 {
+		return expr.None
+	}
+	return cores[0]
+}
+
+// cancels reports whether the gap has gamma functions, and its normal form has none.
+func (s *forms) cancels(g goal) bool {
+	gap, _, _ := s.k.Gap(g)
+	return s.hasGamma(gap) && !s.hasGamma(s.simplify(g.Region, gap))
+}
+
+// squaredPrimitives is the extra weight of squaring n, if that makes products of logarithms or the like.
+func (s *forms) squaredPrimitives(n node) int {
+	return 30 * boolIndex(slices.ContainsFunc(s.atoms(n), func(atom node) bool { return isPrimitive(s.g.Op(atom)) }))
 }

@@ -6,17 +6,16 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
+// isolator puts one awkward term of a sum by itself, where a square, a logarithm or a derivative removes it.
+type isolator struct {
+	*engine
+	repairer *repairer
+	rewriter *rewriter
+	splitter *splitter
+}
+
 // maxIsolated is the most atoms of a sum that we try to take apart.
 const maxIsolated = 8
-
-// isPrimitive reports whether a function's derivative is of a simpler kind than itself.
-func isPrimitive(op expr.Op) bool {
-	switch op {
-	case expr.OpLog, expr.OpLog1p, expr.OpXLogX, expr.OpXLogY, expr.OpAtan, expr.OpAsin, expr.OpErf, expr.OpErfc, expr.OpLgamma, expr.OpPolygamma, expr.OpLambertW:
-		return true
-	}
-	return false
-}
 
 // view is another expression with the sign of a goal's gap.
 type view struct {
@@ -28,11 +27,11 @@ type view struct {
 
 // core is the gap's hard factor with the gap's sign, and the multiplier that takes the gap to it.
 // It is expr.None if the rest of the gap may be 0, or changes sign.
-func (s *searcher) core(g goal) (core, multiplier node) {
+func (s *isolator) core(g goal) (core, multiplier node) {
 	gap, _, _ := s.k.Gap(g)
-	f := s.factor(g.Region, gap)
-	if core = s.hardCore(g); core == expr.None {
-		if doubtful := s.doubtful(g.Region, f); len(doubtful) == 1 && len(f.Factors) == 1 && f.Factors[0].Power == 1 {
+	f := s.forms.factor(g.Region, gap)
+	if core = s.forms.hardCore(g); core == expr.None {
+		if doubtful := s.forms.doubtful(g.Region, f); len(doubtful) == 1 && len(f.Factors) == 1 && f.Factors[0].Power == 1 {
 			core = doubtful[0]
 		} else {
 			return expr.None, expr.None
@@ -44,7 +43,7 @@ func (s *searcher) core(g goal) (core, multiplier node) {
 			multiplier = s.g.Mul(multiplier, s.g.PowInt(factor.Node, -factor.Power))
 		}
 	}
-	switch size := s.oriented(g.Region, multiplier); size {
+	switch size := s.samples.oriented(g.Region, multiplier); size {
 	case expr.None:
 		return expr.None, expr.None
 	case multiplier:
@@ -56,7 +55,7 @@ func (s *searcher) core(g goal) (core, multiplier node) {
 
 // views lists the gap as written, without its denominators, and divided so that a logarithm,
 // an arctangent or the like stands alone, where one derivative removes it.
-func (s *searcher) views(g goal) []view {
+func (s *isolator) views(g goal) []view {
 	gap, _, _ := s.k.Gap(g)
 	views := []view{{gap, expr.None, func(then tactic) tactic { return then }}}
 	core, multiplier := s.core(g)
@@ -64,9 +63,9 @@ func (s *searcher) views(g goal) []view {
 		return views
 	}
 	add := func(n, multiplier node) {
-		same := func(v view) bool { return s.vanishes(g.Region, s.g.Sub(v.gap, n)) }
+		same := func(v view) bool { return s.samples.vanishes(g.Region, s.g.Sub(v.gap, n)) }
 		if !s.g.IsConstant(multiplier) && !slices.ContainsFunc(views, same) {
-			views = append(views, view{n, multiplier, func(then tactic) tactic { return s.rewriting(s.g.Int(0), n, multiplier, then) }})
+			views = append(views, view{n, multiplier, func(then tactic) tactic { return s.rewriter.rewriting(s.g.Int(0), n, multiplier, then) }})
 		}
 	}
 	atoms := s.atoms(core)
@@ -79,36 +78,23 @@ func (s *searcher) views(g goal) []view {
 	}
 	for _, atom := range awkward[:min(len(awkward), 4)] {
 		coef, part, rest := s.leading(core, atom)
-		size := s.oriented(g.Region, coef)
+		size := s.samples.oriented(g.Region, coef)
 		if size == expr.None || s.g.IsConstant(part) || len(atoms) > maxIsolated {
 			continue
 		}
 		if size != coef {
 			part = s.g.Neg(part)
 		}
-		size = s.simplify(g.Region, size)
-		add(s.g.Add(part, s.g.Div(rest, size)), s.simplify(g.Region, s.g.Div(multiplier, size)))
+		size = s.forms.simplify(g.Region, size)
+		add(s.g.Add(part, s.g.Div(rest, size)), s.forms.simplify(g.Region, s.g.Div(multiplier, size)))
 	}
 	add(core, multiplier)
 	return views
 }
 
-// leading splits a sum as coef*part + rest, where part is the highest power of the atom.
-func (s *searcher) leading(sum, atom node) (coef, part, rest node) {
-	groups := s.collect(sum, func(factor node) bool { return factor == atom })
-	degree := func(a group) int {
-		if s.g.Op(a.part) == expr.OpPowInt {
-			return s.g.Aux(a.part)
-		}
-		return boolIndex(a.part == atom)
-	}
-	top := slices.Index(groups, slices.MaxFunc(groups, func(a, b group) int { return degree(a) - degree(b) }))
-	return groups[top].coef, groups[top].part, s.others(groups, top)
-}
-
 // confrontingMoves puts one term on a side by itself, and squares away a root or takes the
 // logarithm of an exponential. Where a term's coefficient changes sign, it parts the region.
-func (s *searcher) confrontingMoves(g goal) (options []option) {
+func (s *isolator) confrontingMoves(g goal) (options []option) {
 	core, multiplier := s.core(g)
 	if core == expr.None {
 		return nil
@@ -129,8 +115,8 @@ func (s *searcher) confrontingMoves(g goal) (options []option) {
 		case !isPrimitive(op):
 			continue
 		}
-		if s.oriented(g.Region, coef) == expr.None {
-			options = append(options, option{s.weight(g.Region, core) + s.weight(g.Region, coef), s.bySignOf(coef, s.prove, s.prove)})
+		if s.samples.oriented(g.Region, coef) == expr.None {
+			options = append(options, option{s.forms.weight(g.Region, core) + s.forms.weight(g.Region, coef), s.splitter.bySignOf(coef, s.prove, s.prove)})
 		} else if function != "" {
 			// Rearranging the conclusion seldom helps while an intricate hypothesis is still to be used.
 			o := s.confront(g, coef, part, rest, multiplier, function)
@@ -141,52 +127,46 @@ func (s *searcher) confrontingMoves(g goal) (options []option) {
 	return options
 }
 
-// isLinear reports whether n is a multiple of a variable.
-func (s *searcher) isLinear(n node) bool {
-	vars := s.g.Vars(n)
-	return len(vars) == 1 && s.g.IsConstant(s.g.Diff(n, s.g.Var(vars[0])))
-}
-
 // confront proves coef*part + rest >= 0, where part >= 0 and coef keeps one sign.
-func (s *searcher) confront(g goal, coef, part, rest, multiplier node, function string) option {
+func (s *isolator) confront(g goal, coef, part, rest, multiplier node, function string) option {
 	a, b := s.negated(rest), s.g.Mul(coef, part)
-	size := s.oriented(g.Region, coef)
+	size := s.samples.oriented(g.Region, coef)
 	if size != coef {
 		a, b = s.g.Mul(size, part), rest
 	}
-	hard := s.rewriting(a, b, multiplier, s.applying(function, s.prove))
-	weight := 2 + s.weight(g.Region, s.g.Sub(s.g.Square(b), s.g.Square(a)))
+	hard := s.rewriter.rewriting(a, b, multiplier, s.rewriter.applying(function, s.prove))
+	weight := 2 + s.forms.weight(g.Region, s.g.Sub(s.g.Square(b), s.g.Square(a)))
 	if function == "log" {
-		weight = s.weight(g.Region, s.g.Sub(s.g.Log(b), s.g.Log(a))) - 4
+		weight = s.forms.weight(g.Region, s.g.Sub(s.g.Log(b), s.g.Log(a))) - 4
 	}
 	if function == "square" {
-		weight += s.squaredPrimitives(s.g.Add(rest, coef))
+		weight += s.forms.squaredPrimitives(s.g.Add(rest, coef))
 	}
 	if size != coef {
 		return option{weight, hard}
 	}
 	_, op, _ := s.k.Gap(g)
-	easy := s.having(s.rewriting(s.g.Int(0), s.g.Add(b, rest), multiplier, first(s.evident, s.prove)),
+	easy := s.rewriter.having(s.rewriter.rewriting(s.g.Int(0), s.g.Add(b, rest), multiplier, first(s.evident, s.prove)),
 		s.k.Positive(coef, false), s.k.Positive(rest, false))
-	switch s.oriented(g.Region, rest) {
+	switch s.samples.oriented(g.Region, rest) {
 	case rest:
-		return option{s.weight(g.Region, coef) + s.weight(g.Region, rest) + boolIndex(op == expr.OpLess), easy}
+		return option{s.forms.weight(g.Region, coef) + s.forms.weight(g.Region, rest) + boolIndex(op == expr.OpLess), easy}
 	case expr.None:
-		return option{weight + 4, first(hard, s.bySignOf(rest, easy, hard))}
+		return option{weight + 4, first(hard, s.splitter.bySignOf(rest, easy, hard))}
 	}
 	return option{weight, hard}
 }
 
 // discardingMoves gives away the terms that are evidently not negative and have a logarithm,
 // an error function or the like, if the rest seems to need no help from them.
-func (s *searcher) discardingMoves(g goal) []option {
+func (s *isolator) discardingMoves(g goal) []option {
 	core, multiplier := s.core(g)
 	if core == expr.None {
 		return nil
 	}
 	var kept, spare []node
 	for _, term := range s.summands(core) {
-		if s.squaredPrimitives(term) > 0 && g.Tape().Truth(s.k.Positive(term, false)).Holds() {
+		if s.forms.squaredPrimitives(term) > 0 && g.Tape().Truth(s.k.Positive(term, false)).Holds() {
 			spare = append(spare, term)
 		} else {
 			kept = append(kept, term)
@@ -194,14 +174,14 @@ func (s *searcher) discardingMoves(g goal) []option {
 	}
 	rest := s.g.Total(kept...)
 	enough := s.k.Positive(rest, s.g.Op(g.Show) == expr.OpLess)
-	if spare == nil || !s.seems(g.Region, enough) {
+	if spare == nil || !s.samples.seems(g.Region, enough) {
 		return nil
 	}
-	finish := s.rewriting(s.g.Int(0), s.g.Add(rest, s.g.Total(spare...)), multiplier, s.evident)
-	return []option{{s.weight(g.Region, rest), s.ensure(rest, s.having(finish, enough))}}
+	finish := s.rewriter.rewriting(s.g.Int(0), s.g.Add(rest, s.g.Total(spare...)), multiplier, s.evident)
+	return []option{{s.forms.weight(g.Region, rest), s.repairer.ensure(rest, s.rewriter.having(finish, enough))}}
 }
 
-func (s *searcher) discarding(g goal) *derivation {
+func (s *isolator) discarding(g goal) *derivation {
 	if options := s.discardingMoves(g); options != nil {
 		return options[0].tactic(g)
 	}

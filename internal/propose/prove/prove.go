@@ -1,5 +1,11 @@
 // Package prove looks for proofs. Its tactics only propose steps:
 // package kernel decides whether a step is valid. See docs/proofs.md.
+//
+// A strategy says which tactic is tried when. The tactics come in groups, one type each, which
+// share an engine. The engine applies steps, and has three advisers: forms for normal forms, a
+// sampler for values at points, and a solver for roots and bounds.
+//
+// The gap of a comparison a <= b is the difference b - a.
 package prove
 
 import (
@@ -9,6 +15,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/prove/explain"
 )
 
 // Options steers the search for a proof.
@@ -77,14 +84,17 @@ func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
 	if at := (*kernel.PointError)(nil); errors.As(err, &at) {
 		return Outcome{Left: describePoint(p, at.Point), Suspects: []problem.Point{at.Point}, Work: k.Work()}
 	}
-	s := newSearcher(k, own, o.Tight)
+	s := newStrategy(k, own, o.Tight)
 	records, left := s.search(min(o.Budget, maxBudget))
 	if left != "" {
-		return Outcome{Left: left, Suspects: s.exactSuspects(), Work: k.Work()}
+		return Outcome{Left: left, Suspects: s.samples.exactSuspects(len(p.Vars)), Work: k.Work()}
 	}
 	proof := &kernel.Proof{Format: kernel.Format, Steps: records}
 	if err := kernel.Check(ctx, p, proof); err != nil {
 		return Outcome{Left: "the proof that was found did not pass its check: " + err.Error(), Work: k.Work()}
 	}
-	return Outcome{Proof: proof, Method: method(records), Work: k.Work()}
+	return Outcome{Proof: proof, Method: explain.Method(records), Work: k.Work()}
 }
+
+// Explain gives the outline of a proof.
+func Explain(p *problem.Problem, proof *kernel.Proof) []string { return explain.Outline(p, proof) }

@@ -9,6 +9,14 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
+// separator proves an inequality between sums one coordinate at a time.
+type separator struct {
+	*engine
+	rewriter *rewriter
+	// provePart is the whole search, which each part gets anew.
+	provePart tactic
+}
+
 // separation parts the addends of an inequality by the variables that they hold: a part for each
 // coordinate of its vectors, and part 0 for the addends that hold only shared variables.
 type separation struct {
@@ -20,13 +28,13 @@ type separation struct {
 }
 
 // separately proves an inequality between sums one coordinate at a time.
-func (s *searcher) separately(g goal) *derivation {
+func (s *separator) separately(g goal) *derivation {
 	const fewestVars = 3
 	if _, op, ok := s.k.Gap(g); !ok || op == expr.OpEqual || len(s.g.Vars(g.Show)) < fewestVars || g.Tape().Truth(g.Show).Holds() {
 		return nil
 	}
 	if s.hasFactor(s.g.Arg(g.Show, 0), expr.OpSqrt) && s.hasFactor(s.g.Arg(g.Show, 1), expr.OpSqrt) {
-		return s.applying("square", s.separately)(g)
+		return s.rewriter.applying("square", s.separately)(g)
 	}
 	parts, ok := s.separate(g)
 	if !ok {
@@ -45,7 +53,7 @@ func (s *searcher) separately(g goal) *derivation {
 }
 
 // separate takes as shared the variables that are in most addends, until the rest fall apart.
-func (s *searcher) separate(g goal) (parts separation, ok bool) {
+func (s *separator) separate(g goal) (parts separation, ok bool) {
 	const mostShared = 2
 	lesser := s.k.Addends(s.g.Arg(g.Show, 0))
 	addends := slices.Concat(lesser, s.k.Addends(s.g.Arg(g.Show, 1)))
@@ -107,7 +115,7 @@ func connected(sets [][]int) (joined [][]int) {
 
 // spares guesses what each part can spare. That is nothing, unless hypotheses fix the sums of vectors. Then a
 // line in their coordinates has a known total, so it may be a tangent at the centre or a chord from 0.
-func (s *searcher) spares(g goal, parts separation) (guesses [][]node) {
+func (s *separator) spares(g goal, parts separation) (guesses [][]node) {
 	zero, one := s.g.Int(0), s.g.Int(1)
 	guesses = [][]node{slices.Repeat([]node{zero}, len(parts.own))}
 	centre, origin := s.centre(g.Region), map[node]node{}
@@ -132,7 +140,7 @@ func (s *searcher) spares(g goal, parts separation) (guesses [][]node) {
 					spare = s.g.Add(spare, s.g.Mul(slope(gap, x), s.g.Sub(x, from)))
 				}
 			}
-			spares = append(spares, s.simplify(g.Region, spare))
+			spares = append(spares, s.forms.simplify(g.Region, spare))
 		}
 		return spares
 	}
@@ -143,7 +151,7 @@ func (s *searcher) spares(g goal, parts separation) (guesses [][]node) {
 }
 
 // centre gives equal values to the variables of each hypothesis x + y + ... == constant.
-func (s *searcher) centre(r *kernel.Region) map[node]node {
+func (s *separator) centre(r *kernel.Region) map[node]node {
 	centre := map[node]node{}
 	for _, h := range r.Conds() {
 		terms := s.summedVariables(h)
@@ -155,22 +163,22 @@ func (s *searcher) centre(r *kernel.Region) map[node]node {
 }
 
 // byParts applies a step of the rule "separate". Samples veto it before any search begins.
-func (s *searcher) byParts(g goal, parts separation, st kernel.Step) *derivation {
+func (s *separator) byParts(g goal, parts separation, st kernel.Step) *derivation {
 	subgoals, err := s.k.Apply(g, st)
 	if err != nil {
 		return nil
 	}
 	last := len(subgoals) - 1
 	if s.failsAtCentre(subgoals[last]) || slices.ContainsFunc(subgoals[:last], func(sub goal) bool {
-		return s.isFalse(sub.On(without(sub.Region, s.foreign(sub, parts))))
+		return s.samples.isFalse(sub.On(without(sub.Region, s.foreign(sub, parts))))
 	}) {
 		return nil
 	}
 	d := &derivation{Goal: g, Step: st}
 	for i, sub := range subgoals {
-		t := s.deepen
+		t := s.provePart
 		if i < last {
-			t = s.rule(step("drop", s.foreign(sub, parts)...), first(s.likeOneOf(d.Parts), s.deepen))
+			t = s.rule(step("drop", s.foreign(sub, parts)...), first(s.likeOneOf(d.Parts), s.provePart))
 		}
 		part := t(sub)
 		if part == nil {
@@ -182,12 +190,12 @@ func (s *searcher) byParts(g goal, parts separation, st kernel.Step) *derivation
 }
 
 // failsAtCentre stands in for samples, which seldom meet an equation.
-func (s *searcher) failsAtCentre(g goal) bool {
+func (s *separator) failsAtCentre(g goal) bool {
 	return g.Tape().Truth(s.g.Substitute(g.Show, s.centre(g.Region))).Fails()
 }
 
 // foreign lists the hypotheses of a subgoal that are about other parts than its own.
-func (s *searcher) foreign(g goal, parts separation) []node {
+func (s *separator) foreign(g goal, parts separation) []node {
 	ours := s.g.Vars(g.Show)
 	return slices.DeleteFunc(g.Conds(), func(h node) bool {
 		theirs := s.g.Vars(h)
@@ -196,7 +204,7 @@ func (s *searcher) foreign(g goal, parts separation) []node {
 }
 
 // likeOneOf repeats the proof of an earlier part that differs only in the names of its variables.
-func (s *searcher) likeOneOf(earlier []*derivation) tactic {
+func (s *separator) likeOneOf(earlier []*derivation) tactic {
 	return func(g goal) *derivation {
 		ours := s.g.Vars(g.Show)
 		for _, dropped := range earlier {
@@ -213,7 +221,7 @@ func (s *searcher) likeOneOf(earlier []*derivation) tactic {
 	}
 }
 
-func (s *searcher) repeat(g goal, model *derivation, rename *expr.Rewriter) *derivation {
+func (s *separator) repeat(g goal, model *derivation, rename *expr.Rewriter) *derivation {
 	d := &derivation{Goal: g, Step: stepWith(model.Step.Rule, model.Step.Data)}
 	for _, term := range model.Step.Terms {
 		d.Step.Terms = append(d.Step.Terms, rename.Rewrite(term))

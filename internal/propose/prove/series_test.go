@@ -79,7 +79,7 @@ func seemsValid(p *problem.Problem, record kernel.Record) (valid bool) {
 		last := goals[len(goals)-1]
 		if terms, err := k.ReadTerms(last, record.Terms); err == nil {
 			subgoals, err := k.Apply(last, stepWith(record.Rule, record.Data, terms...))
-			valid = err == nil && !slices.ContainsFunc(subgoals, newSearcher(k, p, nil).isFalse)
+			valid = err == nil && !slices.ContainsFunc(subgoals, newEngine(k, nil).samples.isFalse)
 		}
 	})
 	return valid

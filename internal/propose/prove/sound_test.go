@@ -168,18 +168,18 @@ func (s setting) variants(t *rapid.T) (shows []string, at []float64) {
 }
 
 // credulously runs a search that takes no goal for false, which leaves the kernel as the only guard.
-func credulously(p *problem.Problem, search func(s *searcher, goals []goal) bool) (proved bool) {
+func credulously(p *problem.Problem, search func(s *strategy, goals []goal) bool) (proved bool) {
 	p = p.Clone()
 	k := kernel.New(context.Background(), p.Graph)
-	s := newSearcher(k, p, nil)
-	s.credulous, s.fuel, s.patience = true, 4, quickWork/4
+	s := newStrategy(k, p, nil)
+	s.samples.credulous, s.fuel, s.patience = true, 4, quickWork/4
 	_ = k.Within(randomBudget, func() { proved = search(s, k.Goals(p)) })
 	return proved
 }
 
-func (s *searcher) provesAll(goals []goal) bool {
+func (s *strategy) provesAll(goals []goal) bool {
 	for _, g := range goals {
-		if first(s.separately, s.prove)(g) == nil {
+		if first(s.separator.separately, s.prove)(g) == nil {
 			return false
 		}
 	}
@@ -201,7 +201,7 @@ func TestNothingFalseIsProved(t *testing.T) {
 			if strings.Contains(o.Left, "its check") {
 				t.Fatal(o.Left)
 			}
-			if found != nil && (o.Proof != nil || credulously(p, (*searcher).provesAll)) {
+			if found != nil && (o.Proof != nil || credulously(p, (*strategy).provesAll)) {
 				t.Fatalf("proved, but false or undefined at %v", found)
 			}
 			proved, untrue = proved+boolIndex(o.Proof != nil), untrue+boolIndex(found != nil)
@@ -213,7 +213,7 @@ func TestNothingFalseIsProved(t *testing.T) {
 }
 
 // arbitrarySteps lists uses of the rules that no tactic has vetted.
-func arbitrarySteps(s *searcher, g goal, a, b node) []kernel.Step {
+func arbitrarySteps(s *strategy, g goal, a, b node) []kernel.Step {
 	gr, t := s.g, g.Next()
 	steps := []kernel.Step{
 		step("evident"), step("identity"), step("digits"), step("sturm"), step("parts"), step("through", a), step("squares", gr.Square(a)),
@@ -221,7 +221,7 @@ func arbitrarySteps(s *searcher, g goal, a, b node) []kernel.Step {
 		stepWith("apply", "log"), stepWith("apply", "exp"), stepWith("apply", "square"), stepWith("apply", "sqrt"), step("drop", g.Conds()...),
 	}
 	if gap, _, ok := s.k.Gap(g); ok {
-		steps = append(steps, step("rewrite", gr.Int(0), s.simplify(g.Region, gap), gr.Int(1)), step("rewrite", gr.Int(0), gr.Mul(gap, a), a))
+		steps = append(steps, step("rewrite", gr.Int(0), s.forms.simplify(g.Region, gap), gr.Int(1)), step("rewrite", gr.Int(0), gr.Mul(gap, a), a))
 	}
 	for _, n := range s.subterms(g.Show) {
 		for _, piece := range s.piecesOf(g.Region, n) {
@@ -259,7 +259,7 @@ func TestNoRuleLosesACounterexample(t *testing.T) {
 		}
 		p = p.Clone()
 		k := kernel.New(context.Background(), p.Graph)
-		s := newSearcher(k, p, nil)
+		s := newStrategy(k, p, nil)
 		term := func() node {
 			g := p.Graph
 			return rapid.SampledFrom([]node{g.Int(0), g.Int(1), g.Frac(1, 2), g.Int(-1), g.Var(0), g.Var(len(p.Vars) - 1), g.Int(2), g.Inf()}).Draw(t, "term")

@@ -9,28 +9,39 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
 )
 
+// substituter changes the variables of a goal.
+type substituter struct {
+	*engine
+	bisector   *bisector
+	repairer   *repairer
+	rewriter   *rewriter
+	hypotheses *hypotheses
+	// statedVars counts the variables of the problem, which come before those that steps bring in.
+	statedVars int
+}
+
 // substitutionMoves changes the variables.
-func (s *searcher) substitutionMoves(g goal) []option {
+func (s *substituter) substitutionMoves(g goal) []option {
 	if len(s.g.Vars(g.Show)) < 2 {
 		return s.logarithmicScale(g)
 	}
 	return slices.Concat(s.generalizations(g, false), s.ratios(g), s.orderingMoves(g))
 }
 
-func (s *searcher) separatingMoves(g goal) []option { return s.generalizations(g, true) }
+func (s *substituter) separatingMoves(g goal) []option { return s.generalizations(g, true) }
 
 // separates reports whether a gap seems to be a function of t plus one of the other variables.
-func (s *searcher) separates(r *kernel.Region, gap, t node) bool {
+func (s *substituter) separates(r *kernel.Region, gap, t node) bool {
 	slope := s.g.Diff(gap, t)
 	return slope != expr.None && !slices.ContainsFunc(s.g.Vars(slope), func(v int) bool {
 		mixed := s.g.Diff(slope, s.g.Var(v))
-		return s.g.Var(v) != t && (mixed == expr.None || !s.vanishes(r, mixed))
+		return s.g.Var(v) != t && (mixed == expr.None || !s.samples.vanishes(r, mixed))
 	})
 }
 
 // generalizations names a sub-expression through which alone some variable acts: those
 // that leave fewer variables or separate them, or else the others.
-func (s *searcher) generalizations(g goal, decisive bool) (options []option) {
+func (s *substituter) generalizations(g goal, decisive bool) (options []option) {
 	const tries = 2
 	type candidate struct {
 		n      node
@@ -61,7 +72,7 @@ func (s *searcher) generalizations(g goal, decisive bool) (options []option) {
 	return options
 }
 
-func (s *searcher) rangeOf(set interval.Interval) kernel.Range {
+func (s *substituter) rangeOf(set interval.Interval) kernel.Range {
 	end := func(x float64) node {
 		switch {
 		case math.IsInf(x, 1):
@@ -76,10 +87,10 @@ func (s *searcher) rangeOf(set interval.Interval) kernel.Range {
 
 // ratios puts y = t*x for two variables that start at 0. That removes one of them from a
 // homogeneous claim, and spreads out a corner at which the two sides meet.
-func (s *searcher) ratios(g goal) []option {
+func (s *substituter) ratios(g goal) []option {
 	var starting []node
 	for _, v := range s.g.Vars(g.Show) {
-		if span := g.Box[v]; s.g.IsInt(span.Lo, 0) && !span.Integer && v < len(s.p.Vars) {
+		if span := g.Box[v]; s.g.IsInt(span.Lo, 0) && !span.Integer && v < s.statedVars {
 			starting = append(starting, s.g.Var(v))
 		}
 	}
@@ -100,7 +111,7 @@ func (s *searcher) ratios(g goal) []option {
 }
 
 // periodMoves reduces a long range, over which the gap repeats, to one period.
-func (s *searcher) periodMoves(g goal) []option {
+func (s *substituter) periodMoves(g goal) []option {
 	gap, _, _ := s.k.Gap(g)
 	if !slices.ContainsFunc(s.subterms(gap), func(n node) bool { return s.g.Op(n) == expr.OpSin || s.g.Op(n) == expr.OpCos }) {
 		return nil
@@ -109,7 +120,7 @@ func (s *searcher) periodMoves(g goal) []option {
 		x, hull := s.g.Var(v), g.Hull()[v]
 		for _, half := range []node{s.g.Int(1), s.g.Pi(), s.g.Mul(s.g.Int(2), s.g.Pi())} {
 			shifted := s.k.At(gap, x, s.g.Add(x, s.g.Mul(s.g.Int(2), half)))
-			if hull.Hi()-hull.Lo() > 4*s.k.Constant(half).Mid() && s.vanishes(g.Region, s.g.Sub(shifted, gap)) {
+			if hull.Hi()-hull.Lo() > 4*s.k.Constant(half).Mid() && s.samples.vanishes(g.Region, s.g.Sub(shifted, gap)) {
 				return []option{{0, s.rule(step("period", x, s.g.Neg(half), half))}}
 			}
 		}
@@ -119,36 +130,26 @@ func (s *searcher) periodMoves(g goal) []option {
 
 // orderingMoves splits on the order of two variables that are equal where bisection stopped,
 // as they are where a symmetric inequality is tight.
-func (s *searcher) orderingMoves(g goal) []option {
-	trouble, vars := s.status(g).boxes.trouble, s.g.Vars(g.Show)
+func (s *substituter) orderingMoves(g goal) []option {
+	trouble, vars := s.bisector.of(g).trouble, s.g.Vars(g.Show)
 	for i, v := range vars {
 		for _, w := range vars[:i] {
 			if trouble != nil && g.Box[v] == g.Box[w] && trouble[v] == trouble[w] && s.seemsSymmetric(g, s.g.Var(v), s.g.Var(w)) {
-				return []option{{10, s.rule(step("cases", s.g.LessEq(s.g.Var(w), s.g.Var(v))), s.confined(s.g.Var(v)), s.confined(s.g.Var(w)))}}
+				return []option{{10, s.rule(step("cases", s.g.LessEq(s.g.Var(w), s.g.Var(v))), s.hypotheses.confined(s.g.Var(v)), s.hypotheses.confined(s.g.Var(w)))}}
 			}
 		}
 	}
 	return nil
 }
 
-func (s *searcher) seemsSymmetric(g goal, x, y node) bool {
+func (s *substituter) seemsSymmetric(g goal, x, y node) bool {
 	gap, _, _ := s.k.Gap(g)
-	return len(assumed(g.Region)) == 0 && s.vanishes(g.Region, s.g.Sub(gap, s.g.Substitute(gap, map[node]node{x: y, y: x})))
-}
-
-// confined is the tactic that turns the hypotheses that bound x into its range.
-func (s *searcher) confined(x node) tactic {
-	return func(g goal) *derivation {
-		if options := s.confinements(g, x); options != nil {
-			return options[0].tactic(g)
-		}
-		return nil
-	}
+	return len(assumed(g.Region)) == 0 && s.samples.vanishes(g.Region, s.g.Sub(gap, s.g.Substitute(gap, map[node]node{x: y, y: x})))
 }
 
 // logarithmicScale puts x = exp(t) where logarithms meet fractional powers, which may cross
 // far out or very near 0.
-func (s *searcher) logarithmicScale(g goal) []option {
+func (s *substituter) logarithmicScale(g goal) []option {
 	vars, atoms := s.g.Vars(g.Show), s.atoms(g.Show)
 	if len(vars) != 1 || g.Box[vars[0]].Integer || !slices.ContainsFunc(atoms, func(atom node) bool { return s.g.Op(atom) == expr.OpPow }) {
 		return nil
@@ -165,7 +166,7 @@ func (s *searcher) logarithmicScale(g goal) []option {
 			if gap == expr.None {
 				return s.prove(g)
 			}
-			return s.ensure(gap, s.rewriting(s.g.Int(0), s.simplify(g.Region, gap), s.g.Int(1), s.prove))(g)
+			return s.repairer.ensure(gap, s.rewriter.rewriting(s.g.Int(0), s.forms.simplify(g.Region, gap), s.g.Int(1), s.prove))(g)
 		})
 	}
 	switch span := g.Range(x); {

@@ -9,13 +9,13 @@ import (
 
 // tails guesses what the terms after the n-th could still take from the gap, if they fall like a
 // power or geometrically. A gap that falls with n needs that margin to pass from n to n + 1.
-func (s *searcher) tails(g goal, n node) []node {
+func (s *inductor) tails(g goal, n node) []node {
 	gap, op, ok := s.k.Gap(g)
 	folds := s.series(g.Show)
 	if !ok || op == expr.OpEqual || len(folds) != 1 || s.g.Op(folds[0]) != expr.OpSum || s.g.Arg(folds[0], 1) != n {
 		return nil
 	}
-	q, one, total := sequence{s, g.Region, n}, s.g.Int(1), g.Next()
+	q, one, total := sequence{s.inspector, s.forms, g.Region, n}, s.g.Int(1), g.Next()
 	plain := s.k.Replace(gap, folds[0], total)
 	weight, term := s.g.Diff(plain, total), s.g.Open(folds[0], n)
 	if weight == expr.None || s.g.DependsOn(weight, total) || s.g.HasFold(term) {
@@ -31,13 +31,13 @@ func (s *searcher) tails(g goal, n node) []node {
 		tails = append(tails, s.g.Div(s.g.Mul(n, term), s.g.Sub(power, one)))
 	}
 	for i, tail := range tails {
-		tails[i] = s.simplify(g.Region, s.g.Mul(s.g.Neg(weight), tail))
+		tails[i] = s.forms.simplify(g.Region, s.g.Mul(s.g.Neg(weight), tail))
 	}
 	return tails
 }
 
 // powerTails fits c/n^p to a gap's fall from n to n + 1. The falls to come then add up to about its integral.
-func (s *searcher) powerTails(n, fall node) (tails []node) {
+func (s *inductor) powerTails(n, fall node) (tails []node) {
 	const far, parts = 1024, 12
 	if !slices.Equal(s.g.Vars(fall), s.g.Vars(n)) {
 		return nil

@@ -1,9 +1,10 @@
-package prove
+// Package explain puts a checked proof into words. "The difference" is the greater side
+// of an inequality minus the lesser.
+package explain
 
 import (
 	"context"
 	"fmt"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,13 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
 
-// wording is how a rule is shown to the user. To add one, set it from an init function.
+type (
+	node       = expr.Node
+	goal       = kernel.Goal
+	derivation = kernel.Derivation
+)
+
+// wording is how a rule is shown to the user. To add one, put it in wordings.
 type wording struct {
 	// method is the kind of the rule, or "" for bookkeeping.
 	method string
@@ -21,11 +28,10 @@ type wording struct {
 	text func(e *explainer, d *derivation) string
 }
 
-var wordings = map[string]wording{}
-
 var methods = []string{"induction", "cases", "algebra", "derivatives", "intervals"}
 
-func method(records []kernel.Record) string {
+// Method names the kinds of rule that a proof uses.
+func Method(records []kernel.Record) string {
 	used := slices.DeleteFunc(slices.Clone(methods), func(m string) bool {
 		return !slices.ContainsFunc(records, func(r kernel.Record) bool { return wordings[r.Rule].method == m })
 	})
@@ -36,8 +42,9 @@ func method(records []kernel.Record) string {
 }
 
 const (
-	maxLines   = 24
-	maxFormula = 70
+	maxLines   = 24 // an outline fits a terminal's screen
+	maxFormula = 70 // characters of a formula, so that one fits a line
+	maxDepth   = 12 // of a line in an outline that is too long; deeper ones go first
 )
 
 type explainer struct {
@@ -52,8 +59,8 @@ type line struct {
 	text  string
 }
 
-// Explain gives the outline of a proof, with each step indented under the one that needs it.
-func Explain(p *problem.Problem, proof *kernel.Proof) []string {
+// Outline gives the outline of a proof, with each step indented under the one that needs it.
+func Outline(p *problem.Problem, proof *kernel.Proof) []string {
 	k, derivations, err := kernel.Derive(context.Background(), p, proof)
 	switch {
 	case err != nil:
@@ -78,7 +85,7 @@ func Explain(p *problem.Problem, proof *kernel.Proof) []string {
 // shortened drops the deepest lines until few are left.
 func (e *explainer) shortened() []string {
 	omitted := len(e.lines)
-	for depth := 12; len(e.lines) > maxLines && depth > 1; depth-- {
+	for depth := maxDepth; len(e.lines) > maxLines && depth > 1; depth-- {
 		e.lines = slices.DeleteFunc(e.lines, func(l line) bool { return l.depth >= depth })
 	}
 	var texts []string
@@ -105,7 +112,7 @@ func (e *explainer) outline(d *derivation, depth int, subject string, top bool) 
 	}
 	parts := d.Parts
 	if text != "" {
-		if rest, ok := strings.CutPrefix(text, "the gap "); ok && subject != "" {
+		if rest, ok := strings.CutPrefix(text, "the difference "); ok && subject != "" {
 			text = "it " + rest
 		}
 		e.lines, depth = append(e.lines, line{depth, subject + text}), depth+1
@@ -113,7 +120,9 @@ func (e *explainer) outline(d *derivation, depth int, subject string, top bool) 
 		// A step without words goes on to its last subgoal, and the others support that.
 		written := len(e.lines)
 		e.outline(parts[len(parts)-1], depth, subject, top && len(parts) == 1)
-		parts, depth = parts[:len(parts)-1], depth+boolIndex(len(e.lines) > written)
+		if parts = parts[:len(parts)-1]; len(e.lines) > written {
+			depth++
+		}
 	}
 	for i, part := range parts {
 		switch role := e.role(d, i); {
@@ -178,32 +187,3 @@ func (e *explainer) span(r kernel.Range) string {
 
 // term formats term i of a step.
 func (e *explainer) term(d *derivation, i int) string { return e.format(d.Step.Terms[i]) }
-
-func describePoint(p *problem.Problem, at problem.Point) string {
-	var values []string
-	for i, text := range at.Texts() {
-		values = append(values, p.Vars[i].Name+" = "+text)
-	}
-	if len(values) == 0 {
-		return "exact evaluation did not decide it"
-	}
-	return "exact evaluation did not decide it at " + strings.Join(values, ", ")
-}
-
-// describeLeft names the step that was not proved, and where bisection stopped.
-func (s *searcher) describeLeft(goals []goal, index int) string {
-	left := s.p.Steps[index].Text
-	if s.p.Steps[index].Kind != problem.Show {
-		left = "that " + left + " is defined"
-	}
-	if index >= len(goals) || s.status(goals[index]).boxes.trouble == nil {
-		return left
-	}
-	var values []string
-	for _, v := range s.variables(goals[index]) {
-		values = append(values, fmt.Sprintf("%s = %.3g", s.p.Vars[v].Name, s.status(goals[index]).boxes.trouble[v].Mid()))
-	}
-	return left + ", near " + strings.Join(values, ", ")
-}
-
-func exact(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
