@@ -19,8 +19,8 @@ import (
 // suspect is a point where a claim with a sampled side may fail.
 type suspect struct {
 	located
-	// excess is in estimated errors, from the search; lean is from fresh samples.
-	excess, lean float64
+	// excess is in estimated errors, from the search; progress is from fresh samples.
+	excess, progress float64
 }
 
 func (c *checker) suspect(p *problem.Problem, suspects ...search.Suspect) {
@@ -29,11 +29,11 @@ func (c *checker) suspect(p *problem.Problem, suspects ...search.Suspect) {
 	}
 }
 
-// sampleRounds says how many suspects get how many samples, if the round before leaned
+// sampleRounds says how many suspects get how many samples, if the round before went
 // so far toward failing. The suspects add up to less than certify.MostAttempts.
 var sampleRounds = [...]struct {
 	suspects, samples int
-	lean              float64
+	progress          float64
 }{{12, 1 << 11, 0}, {6, 1 << 15, 0}, {2, certify.MostSamples, 0.1}}
 
 // sampleSuspects tries to refute a claim on samples that the search never saw. The
@@ -52,7 +52,7 @@ func (c *checker) sampleSuspects(ctx context.Context) (Result, error) {
 	for i, round := range sampleRounds {
 		var next []suspect
 		for k, s := range left[:min(len(left), round.suspects)] {
-			if s.lean < round.lean {
+			if s.progress < round.progress {
 				break
 			}
 			plan := wire.Sampling{Seed: strconv.FormatUint(c.stream(stageSample, uint64(i), uint64(k)).Uint64(), 10), Samples: round.samples}
@@ -68,7 +68,7 @@ func (c *checker) sampleSuspects(ctx context.Context) (Result, error) {
 				r.Link, r.LHS, r.RHS = link(p, j.Judgement, j.Step)
 				return r, nil
 			case j.Status == certify.Undecided && !j.Unbounded:
-				s.lean = j.Lean
+				s.progress = j.Progress
 				next = append(next, s)
 			case j.Status == certify.Undecided && s.excess > floateval.Doubt && unbounded.Verdict == "":
 				unbounded = c.inconclusive(wire.OutOfPrecision,
@@ -76,7 +76,7 @@ func (c *checker) sampleSuspects(ctx context.Context) (Result, error) {
 				unbounded.Point, unbounded.Link = s.write(), p.Steps[j.Step].Text
 			}
 		}
-		slices.SortStableFunc(next, func(a, b suspect) int { return cmp.Compare(b.lean, a.lean) })
+		slices.SortStableFunc(next, func(a, b suspect) int { return cmp.Compare(b.progress, a.progress) })
 		left = next
 	}
 	return unbounded, nil

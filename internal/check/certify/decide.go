@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	// One word settles most points.
 	firstPrecision = 64
 	// Algebra is tried on what this precision cannot tell apart.
 	algebraPrecision = 256
@@ -104,6 +105,7 @@ func (d *decider) decide(cond expr.Node) (truth outcome.Truth) {
 
 // separate encloses two numbers to a printable width, and apart if they differ.
 func (d *decider) separate(pair []expr.Node) (sides []bigival.Interval) {
+	// Enough to print the two sides.
 	const digits = 12
 	if sampled := d.sampledSides(pair); sampled != nil {
 		return sampled

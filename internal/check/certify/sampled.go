@@ -23,16 +23,16 @@ type Sampled struct {
 	Judgement
 	// Unbounded says that some mean had neither a range nor a moment bound, so that no sample could narrow it.
 	Unbounded bool
-	// Lean is how far the samples went toward failing a comparison: its sides part at 1.
-	Lean float64
+	// Progress is how far the samples went toward failing a comparison: its sides part at 1.
+	Progress float64
 }
 
 // sampler is the state of a decider that may sample.
 type sampler struct {
 	machine.Sampling
 	// sides keeps the sides of each comparison, since another look would draw other samples.
-	sides map[expr.Node]bigival.Interval
-	lean  float64
+	sides    map[expr.Node]bigival.Interval
+	progress float64
 }
 
 // JudgeSampled decides a claim at a point, narrowing each sampled mean to a confidence
@@ -46,7 +46,7 @@ func judgeAtRisk(ctx context.Context, p *problem.Problem, point problem.Point, p
 	s := &sampler{Sampling: plan, sides: map[expr.Node]bigival.Interval{}}
 	d := newDecider(ctx, expr.New(), Effort{Precision: Full.Precision, Work: 4 * Full.Work})
 	d.sampler = s
-	return Sampled{d.judge(p, point), s.Unbounded > 0, s.lean}
+	return Sampled{d.judge(p, point), s.Unbounded > 0, s.progress}
 }
 
 // Samples reports whether some step of a problem holds a mean that can only be sampled.
@@ -57,6 +57,9 @@ func Samples(p *problem.Problem) bool {
 	}
 	return p.Graph.Samples(conds...)
 }
+
+// unknownProgress is halfway, for a condition that has no two sides to measure.
+const unknownProgress = 0.5
 
 // decideSampled looks once, as more precision would not narrow a confidence interval.
 func (d *decider) decideSampled(cond expr.Node) outcome.Truth {
@@ -69,15 +72,15 @@ func (d *decider) decideSampled(cond expr.Node) outcome.Truth {
 	e.Run(nil)
 	d.work, d.refused = d.work+e.Work, d.refused || e.Refused > 0
 	if len(roots) == 1 {
-		s.lean = max(s.lean, 0.5)
+		s.progress = max(s.progress, unknownProgress)
 		return e.Truth(0)
 	}
 	s.sides[roots[1]], s.sides[roots[2]] = e.Value(1), e.Value(2)
 	if excess := bigival.Sub(e.Value(1), e.Value(2), firstPrecision); excess.IsBounded() && !excess.IsPoint() {
 		lo, _ := excess.Lo().Float64()
 		hi, _ := excess.Hi().Float64()
-		if s.lean = max(s.lean, (hi+lo)/(hi-lo)); d.g.Op(cond) == expr.OpEqual {
-			s.lean = max(s.lean, (hi+lo)/(lo-hi))
+		if s.progress = max(s.progress, (hi+lo)/(hi-lo)); d.g.Op(cond) == expr.OpEqual {
+			s.progress = max(s.progress, (hi+lo)/(lo-hi))
 		}
 	}
 	return e.Truth(0)

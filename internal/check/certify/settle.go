@@ -151,6 +151,7 @@ func (s *settler) isDelicate(n expr.Node) bool {
 }
 
 func (s *settler) exactValue(x bigival.Interval) expr.Node {
+	// A larger exponent would make a rational too long to compute with.
 	const mostBits = 1 << 12
 	switch {
 	case x.IsBounded() && x.IsPoint():

@@ -12,6 +12,7 @@ import (
 )
 
 // foldLimit bounds the operations of one enclosure of a sum, integral or supremum.
+// It is small, as a bisection asks on every box.
 const foldLimit = 20_000
 
 // Box holds a set of reals for each variable.
@@ -71,12 +72,15 @@ func NewTape(g *expr.Graph, hyps []expr.Node, spend func(work int64)) *Tape {
 	return t
 }
 
+// narrowingPasses lets what one hypothesis narrows reach the others. More would seldom gain.
+const narrowingPasses = 2
+
 // Run moves to a box, and reports false if no point of it meets the hypotheses.
 // The tape keeps box, so the caller must not change it before the next Run.
 func (t *Tape) Run(box Box) bool {
 	t.box, t.fresh, t.empty = box, 0, false
 	t.advance(t.premises)
-	for pass := 0; pass < 2 && len(t.hyps) > 0 && !t.empty; pass++ {
+	for pass := 0; pass < narrowingPasses && len(t.hyps) > 0 && !t.empty; pass++ {
 		t.narrow()
 	}
 	return !t.empty
@@ -156,20 +160,32 @@ func (t *Tape) advance(end int) {
 	t.spend(work)
 }
 
+// surcharges price the planning and the big arithmetic that an evaluator does not count.
 var surcharges = map[expr.Op]int64{expr.OpIntegral: 200_000, expr.OpSup: 200_000, expr.OpSpectral: 2_000}
+
+const (
+	// gammaCost is for the functions that are enclosed by a long series.
+	gammaCost = 600
+	// incompleteCost is for the incomplete gamma and beta functions, which are dearer still.
+	incompleteCost = 10_000
+	// errorFunctionCost is for what takes about two or three elementary functions.
+	errorFunctionCost = 16
+	// elementaryCost is for a short polynomial. All four are rough ratios of times.
+	elementaryCost = 6
+)
 
 // cost is the work of an operation, in units of one interval product.
 func cost(op expr.Op) int64 {
 	switch op {
 	case expr.OpGamma, expr.OpLgamma, expr.OpPolygamma, expr.OpLambertW, expr.OpChoose:
-		return 600
+		return gammaCost
 	case expr.OpGammaP, expr.OpBetaI:
-		return 10_000
+		return incompleteCost
 	case expr.OpErf, expr.OpErfc, expr.OpPow:
-		return 16
+		return errorFunctionCost
 	}
 	if op.IsUnary() && op > expr.OpSqrt || op == expr.OpXLogY {
-		return 6
+		return elementaryCost
 	}
 	return 1
 }

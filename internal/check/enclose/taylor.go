@@ -23,6 +23,15 @@ type Taylor struct {
 	whole, point *Tape
 }
 
+const (
+	// maxQuarticSize is the most nodes for four derivatives, each longer than the last.
+	maxQuarticSize = 80
+	// maxHessianVars keeps the Hessian to six entries.
+	maxHessianVars = 3
+	// maxHessianSize is the most nodes for two derivatives.
+	maxHessianSize = 200
+)
+
 // NewTaylor prepares the bounds of f.
 func NewTaylor(g *expr.Graph, f expr.Node, spend func(work int64)) *Taylor {
 	t := &Taylor{g: g, f: f, whole: NewTape(g, nil, spend), point: NewTape(g, nil, spend)}
@@ -41,12 +50,12 @@ func NewTaylor(g *expr.Graph, f expr.Node, spend func(work int64)) *Taylor {
 	size := len(g.Reachable(f))
 	spend(int64(20 * size * len(vars)))
 	switch {
-	case len(vars) == 1 && size <= 80:
+	case len(vars) == 1 && size <= maxQuarticSize:
 		for d := t.slope[0]; len(t.curve) < 3 && d != expr.None; {
 			d = g.Diff(d, t.vars[0])
 			t.curve = append(t.curve, d)
 		}
-	case len(vars) <= 3 && size <= 200:
+	case len(vars) <= maxHessianVars && size <= maxHessianSize:
 		for i := range t.vars {
 			for j := range i + 1 {
 				t.curve = append(t.curve, g.Diff(t.slope[i], t.vars[j]))

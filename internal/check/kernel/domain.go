@@ -91,7 +91,7 @@ func peel(k *Kernel, goal Goal, s Step) ([]Goal, error) {
 	return []Goal{k.face(goal, x, end), goal.On(goal.WithRange(x, rest))}, nil
 }
 
-// MaxCases is the most values that "each" lists.
+// MaxCases is the most values that "each" lists, as each needs a proof in the certificate.
 const MaxCases = 256
 
 // each treats every value of an integer by itself.

@@ -16,7 +16,7 @@ import (
 // Enumeration is the only record of a proof that visits every point of a finite domain.
 var Enumeration = Record{Rule: "enumerate"}
 
-// MaxPoints is the most points that Enumerate visits.
+// MaxPoints is the most points that Enumerate visits: 2,000 units of EnumerationBudget for each.
 const MaxPoints = 200_000
 
 // ErrNotFinite says that a domain is not finite, or has more than MaxPoints points.
@@ -128,6 +128,13 @@ func (e *enumerator) passes() bool {
 	return true
 }
 
+const (
+	// judgementWork is for the new graph of each exact judgement.
+	judgementWork = 1000
+	// bigOperationWork is the price of an operation on short big numbers.
+	bigOperationWork = 4
+)
+
 func (e *enumerator) decide() error {
 	if e.tape.Run(e.box); !e.judge || e.passes() {
 		return nil
@@ -137,7 +144,7 @@ func (e *enumerator) decide() error {
 		point.Values = append(point.Values, e.value(point.Graph, i))
 	}
 	j := certify.Judge(e.k.ctx, e.p, point)
-	e.k.Spend(1000 + 4*j.Work)
+	e.k.Spend(judgementWork + bigOperationWork*j.Work)
 	if j.Status != certify.Holds && j.Status != certify.Inadmissible {
 		return &PointError{point}
 	}

@@ -141,7 +141,7 @@ func termwise(k *Kernel, goal Goal, s Step) ([]Goal, error) {
 	return []Goal{indices.Shows(each), goal.Shows(g.Compare(op, sides[0], sides[1]))}, nil
 }
 
-// maxUnfolded is the most terms that "unfold" takes from one end.
+// maxUnfolded is the most terms that "unfold" takes from one end. An induction needs only a few.
 const maxUnfolded = 16
 
 // Offset is b - a, if that is one small integer all over the region.

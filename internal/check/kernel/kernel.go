@@ -46,7 +46,8 @@ func define(name string, r rule) { rules[name] = r }
 // ErrBudget says that the work passed its limit.
 var ErrBudget = errors.New("the work passed its limit")
 
-// nodeCost is the work of building one node.
+// nodeCost is the work of building one node. Like every price of work it is a rough ratio of
+// times. Prices decide when work stops, and never whether a step is valid.
 const nodeCost = 12
 
 // Kernel applies rules to goals over one graph, and counts the work.
@@ -104,9 +105,12 @@ func (k *Kernel) Within(budget int64, f func()) (err error) {
 	return expr.Guard(f)
 }
 
+// applyWork is charged for every step, so that no certificate runs long for free.
+const applyWork = 50
+
 // Apply returns subgoals that together imply the goal. It must run inside Within.
 func (k *Kernel) Apply(goal Goal, s Step) ([]Goal, error) {
-	k.Spend(50)
+	k.Spend(applyWork)
 	k.Poll()
 	r, ok := rules[s.Rule]
 	switch {
@@ -171,13 +175,17 @@ func (k *Kernel) Below(a, b expr.Node, strict bool) expr.Node {
 // Positive is the condition 0 < n if strict, and otherwise 0 <= n.
 func (k *Kernel) Positive(n expr.Node, strict bool) expr.Node { return k.Below(k.G.Int(0), n, strict) }
 
+// substitutionWork is for setting up a substitution. The nodes that it builds are charged apart.
+const substitutionWork = 100
+
 // At is n with a finite real in place of the variable x.
 func (k *Kernel) At(n, x, value expr.Node) expr.Node {
-	k.Spend(100)
+	k.Spend(substitutionWork)
 	return k.substitution(x, value).Rewrite(n)
 }
 
 // maxUnrolled is how many terms of sums and products one substitution writes out.
+// It shapes subgoals, so saved certificates depend on it.
 const maxUnrolled = 512
 
 func (k *Kernel) substitution(x, value expr.Node) *expr.Rewriter {
@@ -207,6 +215,9 @@ func (k *Kernel) pushNot(c expr.Node) expr.Node {
 	return c
 }
 
+// replaceWork is for a node that is visited, which is less than building one.
+const replaceWork = 5
+
 // Replace is n with another expression in place of old, outside folds.
 func (k *Kernel) Replace(n, old, with expr.Node) expr.Node {
 	g, done := k.G, map[expr.Node]expr.Node{old: with}
@@ -218,7 +229,7 @@ func (k *Kernel) Replace(n, old, with expr.Node) expr.Node {
 		if n < old || g.Op(n).IsFold() {
 			return n
 		}
-		k.Spend(5)
+		k.Spend(replaceWork)
 		args := make([]expr.Node, len(g.Args(n)))
 		for i, a := range g.Args(n) {
 			args[i] = visit(a)

@@ -34,13 +34,20 @@ func evident(k *Kernel, goal Goal, _ Step) ([]Goal, error) {
 
 var errNotEvident = errors.New("the enclosures do not show it")
 
+const (
+	// leastDigitsPrecision is the first precision well past that of float64, which has failed.
+	leastDigitsPrecision = 128
+	// mostDigitsPrecision is where a goal that is still open is likely a tie.
+	mostDigitsPrecision = 2048
+)
+
 // digits closes a goal without variables by enclosures of rising precision.
 func digits(k *Kernel, goal Goal, _ Step) ([]Goal, error) {
 	if !k.G.IsConstant(goal.Show) {
 		return nil, errors.New("the goal has variables")
 	}
 	program := machine.Compile(k.G, goal.Show)
-	for prec := uint(128); prec <= 2048; prec *= 4 {
+	for prec := uint(leastDigitsPrecision); prec <= mostDigitsPrecision; prec *= 4 {
 		e := program.Big(prec)
 		e.Done, e.Limit = k.ctx.Done(), 1+k.Left()/int64(prec)
 		e.Run(nil)
@@ -166,6 +173,7 @@ func (b *Boxes) Cut(box enclose.Box, rank int) (lower, upper enclose.Box) {
 // CutPoint is a finite number from lo to hi: 0 if that is inside, the middle if the ends are
 // of like size, and otherwise a power of 2 that halves their ratio's logarithm.
 func CutPoint(lo, hi float64) float64 {
+	// Ends with a greater ratio are not of like size. Saved trees depend on this.
 	const wide = 64
 	switch {
 	case lo < 0 && hi > 0, lo > hi:

@@ -267,7 +267,7 @@ func (r *Region) rebuilt(to func(expr.Node) expr.Node, first ...expr.Node) *Regi
 // substitute puts a value for x in the goal, in its hypotheses and in the ends of its range.
 // The result implies the goal at each point where the value is a real that equals x.
 func (k *Kernel) substitute(goal Goal, x, value expr.Node) Goal {
-	k.Spend(100)
+	k.Spend(substitutionWork)
 	to := k.substitution(x, value).Rewrite
 	goal.Region = goal.WithRange(x, k.reals()).rebuilt(to, k.Inside(x, goal.Range(x)))
 	goal.Show = k.pushNot(to(goal.Show))

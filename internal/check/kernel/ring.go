@@ -41,13 +41,16 @@ func (r *Region) sign(n expr.Node) algebra.Sign {
 	return sign
 }
 
+// ringCallWork is charged for a call, so that trivial ones are not free.
+const ringCallWork = 100
+
 // Use runs one call on the algebra, within the work that is left, and counts its work.
 func (r *Ring) Use(call func(c *algebra.Context)) {
 	r.k.Poll()
 	before := r.context.Work()
 	r.context.Budget = int(min(algebra.DefaultBudget, 1+r.k.Left()/ringCost))
 	call(r.context)
-	r.k.Spend(100 + ringCost*int64(r.context.Work()-before))
+	r.k.Spend(ringCallWork + ringCost*int64(r.context.Work()-before))
 	r.k.Poll()
 }
 

@@ -15,6 +15,7 @@ func init() {
 }
 
 // maxAddends is the most terms into which a side is taken apart.
+// It shapes subgoals, so saved certificates depend on it.
 const maxAddends = 512
 
 // Addends lists, from left to right, terms whose sum is n wherever that sum is defined. A factor may be

@@ -129,7 +129,9 @@ func operationWord(op expr.Op, aux int) string {
 }
 
 const (
-	maxWord      = 50_000
+	// Reading a number takes time that grows as the square of its length.
+	maxWord = 50_000
+	// The cost of enclosing a derivative of digamma grows with its order.
 	maxPolygamma = 32
 )
 

@@ -27,6 +27,9 @@ func (e *expander) function(n expr.Node) series {
 	return series{}
 }
 
+// mostStirlingDerivatives bounds the derivatives of Stirling's series, each longer than the last.
+const mostStirlingDerivatives = 8
+
 // atInfinity expands n = f(u), where u tends to the infinity of the given sign.
 func (e *expander) atInfinity(n expr.Node, sign int) series {
 	g, op, u := e.g, e.g.Op(n), e.g.Arg(n, 0)
@@ -60,7 +63,7 @@ func (e *expander) atInfinity(n expr.Node, sign int) series {
 		return e.exp(e.stirling(u, 0))
 	case op == expr.OpLgamma:
 		return e.stirling(u, 0)
-	case op == expr.OpPolygamma && g.Aux(n) < 8:
+	case op == expr.OpPolygamma && g.Aux(n) < mostStirlingDerivatives:
 		return e.stirling(u, g.Aux(n)+1)
 	}
 	giveUp()

@@ -30,11 +30,14 @@ type unknown struct{}
 
 func giveUp() { panic(unknown{}) }
 
+// orders are the lengths of Taylor series to try. Short ones are cheap, and longer ones outlast cancellation.
+var orders = []int64{1, 2, 3, 5}
+
 // Of returns the limit of f as x tends to end, from above or from below, with the other
 // variables fixed. The end and the limit may be infinite. Near the end, every
 // sub-expression of f must be a finite real. It returns expr.None if it cannot tell.
 func Of(g *expr.Graph, f, x, end expr.Node, fromAbove bool, facts Facts) expr.Node {
-	for _, order := range []int64{1, 2, 3, 5} {
+	for _, order := range orders {
 		e := &expander{Facts: facts, g: g, x: x, order: order}
 		if value := e.limit(f, end, fromAbove); value != expr.None {
 			return value
@@ -81,9 +84,12 @@ func (e *expander) expand(n expr.Node) series {
 	return s
 }
 
+// nodeWork is the rough price of expanding a node, in products of intervals.
+const nodeWork = 50
+
 func (e *expander) compute(n expr.Node) series {
 	g, op, args := e.g, e.g.Op(n), e.g.Args(n)
-	e.Spend(50)
+	e.Spend(nodeWork)
 	if !g.DependsOn(n, e.x) {
 		return e.collect(e.constant(n).terms)
 	}
@@ -160,6 +166,9 @@ func (e *expander) log(s series) series {
 	return e.add(e.collect(terms), e.taylor(e.g.Log, e.g.Int(1), small))
 }
 
+// negligiblePower stands for faster than every power. Any is sound, and this outweighs those of usual claims.
+const negligiblePower = -64
+
 func (e *expander) exp(s series) series {
 	g, logarithms := e.g, e.logarithms()
 	growth, fits := e.unit, s.rest == nil || e.compare(*s.rest, e.unit) < 0
@@ -177,7 +186,7 @@ func (e *expander) exp(s series) series {
 		if e.diverges(s) >= 0 || e.compare(s.terms[0].scale, logarithms[2]) <= 0 {
 			giveUp()
 		}
-		rest := e.scaleOf(power, g.Int(-64))
+		rest := e.scaleOf(power, g.Int(negligiblePower))
 		return series{rest: &rest}
 	}
 	_, c, small := e.parts(s)

@@ -6,7 +6,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// maxTerms is how many terms a series keeps.
+// maxTerms is how many terms a series keeps: one more than the longest Taylor series.
 const maxTerms = 6
 
 // A scale stands for exp(s[0]*t^2 + s[1]*t) * t^s[2] * log(t)^s[3], as t grows.
@@ -122,11 +122,14 @@ func (e *expander) add(a, b series) series {
 	return e.collect(slices.Concat(a.terms, b.terms), a.rest, b.rest)
 }
 
+// termProductWork is the rough price of the five nodes that a product of terms builds.
+const termProductWork = 60
+
 func (e *expander) mul(a, b series) series {
 	var terms []term
 	for _, x := range a.terms {
 		for _, y := range b.terms {
-			e.Spend(60)
+			e.Spend(termProductWork)
 			terms = append(terms, term{e.g.Mul(x.coef, y.coef), e.times(x.scale, y.scale)})
 		}
 	}
@@ -186,6 +189,9 @@ func (e *expander) factor(s series) (lead term, small series) {
 	return lead, e.mul(series{s.terms[1:], s.rest}, inverse)
 }
 
+// coefficientWork is the rough price of a derivative and a substitution.
+const coefficientWork = 200
+
 // taylor expands f(c + small), for an f that is analytic at c.
 func (e *expander) taylor(f func(expr.Node) expr.Node, c expr.Node, small series) series {
 	g, u := e.g, e.g.Fresh()
@@ -195,7 +201,7 @@ func (e *expander) taylor(f func(expr.Node) expr.Node, c expr.Node, small series
 		if derivative == expr.None {
 			giveUp()
 		}
-		e.Spend(200)
+		e.Spend(coefficientWork)
 		coef := g.Div(g.Substitute(derivative, map[expr.Node]expr.Node{u: c}), g.Int(factorial))
 		sum = e.add(sum, e.mul(e.constant(coef), raised))
 		derivative, raised, factorial = g.Diff(derivative, u), e.mul(raised, small), factorial*k

@@ -10,6 +10,15 @@ import (
 // longestSeries is the most terms that are added before the tail's bound takes over.
 const longestSeries = 1 << 16
 
+const (
+	// nestedSeriesDivisor shortens a nested series, whose cost multiplies another's.
+	nestedSeriesDivisor = 64
+	// boxSeriesBits leaves float64's last bits to the rounding of the sum.
+	boxSeriesBits = 48
+	// floatRangeBits is near the end of float64's exponents.
+	floatRangeBits = 1000
+)
+
 // series encloses a sum from lo to inf. A first pass on float64 intervals finds where the
 // tail is negligible; the second takes again, with every bit, only the terms that need it.
 func (bf *bigFold) series(lo bigBox) bigBox {
@@ -19,7 +28,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	}
 	k, limit := bigKind(bf.prec), max(first, earliestTail)+longestSeries
 	if bf.depth > 1 || bf.in.Fold.Body.HasHeavyFold() {
-		limit -= longestSeries - longestSeries/64
+		limit -= longestSeries - longestSeries/nestedSeriesDivisor
 	}
 	tailFrom := func(start int64) bigBox { return bf.farTail(bigival.Point(float64(start)), bigZero, 1, 1, 0) }
 	switch far := tailFrom(limit); {
@@ -38,7 +47,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	for i, x := range bf.inputs {
 		inputs[i] = interval.FromBig(x)
 	}
-	bits := min(float64(bf.prec), pick(bf.prec <= boxPrecision, 48, math.Inf(1)))
+	bits := min(float64(bf.prec), pick(bf.prec <= boxPrecision, boxSeriesBits, math.Inf(1)))
 	var terms []bigBox
 	var tail bigBox
 	goal := math.Inf(-1)
@@ -51,7 +60,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 			boxes.Run(inputs)
 			term, size := boxes.Value(0).Big(), boxSizeBits(boxes.Value(0))
 			// A term out of float64's range says nothing of its size.
-			if !term.IsPoint() && size > goal && (size > 1000 || size < -1000 && index&(index-1) == 0) {
+			if !term.IsPoint() && size > goal && (size > floatRangeBits || size < -floatRangeBits && index&(index-1) == 0) {
 				term = bf.at(inputs[0].Big())
 				size = sizeBits(term)
 			}
@@ -67,7 +76,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	goal = max(goal, widthBits(tail)-math.Log2(float64(len(terms)+1)))
 	total := tail
 	for i, term := range terms {
-		coarse := bf.prec > boxPrecision || goal < -1000 && sizeBits(term) < -1000
+		coarse := bf.prec > boxPrecision || goal < -floatRangeBits && sizeBits(term) < -floatRangeBits
 		if coarse && widthBits(term) > goal && bf.Allows(float64(1+boxes.program.Size())) {
 			term = bf.at(bigival.Point(float64(first + int64(i))))
 		}

@@ -55,6 +55,9 @@ func (m *Meter) Draw(key float64, aux int, a, b float64) float64 {
 	}
 }
 
+// sharpWidth is a relative width of a few roundings.
+const sharpWidth = 0x1p-48
+
 // drawBox is one draw where the key is a point and the parameters are known to float64's
 // precision. Otherwise it is every value that the draw can take.
 func (m *Meter) drawBox(aux int, key, a, b box) box {
@@ -72,7 +75,7 @@ func (m *Meter) drawBox(aux int, key, a, b box) box {
 	if !a.IsReal() || !b.IsReal() {
 		return interval.Hull(support, interval.Undefined())
 	}
-	isSharp := func(x box) bool { return x.Hi()-x.Lo() <= 0x1p-48*math.Abs(x.Mid()) }
+	isSharp := func(x box) bool { return x.Hi()-x.Lo() <= sharpWidth*math.Abs(x.Mid()) }
 	if !key.IsPoint() || !isSharp(a) || !isSharp(b) {
 		return support
 	}

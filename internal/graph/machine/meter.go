@@ -1,6 +1,7 @@
 package machine
 
 // DefaultLimit is the number of operations that the folds of one point may take.
+// It lets a sum of a million short terms through.
 const DefaultLimit = 20_000_000
 
 // Meter counts an evaluator's work, and limits what one point may take. A fold

@@ -23,6 +23,7 @@ type momentKey struct {
 }
 
 const (
+	// Hölder's inequality doubles the order at each product, so these two bound the work.
 	highestMoment = 256
 	mostMoments   = 200_000
 )
@@ -139,6 +140,9 @@ func drawNorm(from expr.Sampler, parameter float64, p int) float64 {
 	return math.Inf(1)
 }
 
+// aboveLog2 is log 2, rounded up.
+const aboveLog2 = 0.7
+
 // logNorm bounds the p-norm of log X.
 func (m *moments) logNorm(i, p int) float64 {
 	in, x := &m.code[i], m.ranges[i]
@@ -154,7 +158,7 @@ func (m *moments) logNorm(i, p int) float64 {
 			return min(bound, upward(expr.OpAdd, m.logNorm(in.Args[0], p), m.logNorm(in.Args[1], p)))
 		case expr.OpAdd:
 			// A sum of positive numbers is within a factor 2 of the greater.
-			return min(bound, upward(expr.OpAdd, either(m.logNorm(in.Args[0], p), m.logNorm(in.Args[1], p), p), 0.7))
+			return min(bound, upward(expr.OpAdd, either(m.logNorm(in.Args[0], p), m.logNorm(in.Args[1], p), p), aboveLog2))
 		}
 		return bound
 	})

@@ -17,12 +17,22 @@ type strip[T any] struct {
 	stuck bool
 }
 
+const (
+	// negligibleBits is how far below the integral a part must be to be lost in float64's rounding.
+	negligibleBits = 48
+	// narrowestStrip keeps the ends of a strip well apart in float64.
+	narrowestStrip = 0x1p-40
+	// isolatingBits is more than the one bit that halving a strip gains by its length alone.
+	isolatingBits = 1.5
+)
+
 // integral is the jet of an inner integral, in the variable of an outer one.
 //
 // Derivatives pass under the integral, and the outer remainder needs them only roughly,
 // so each strip adds its length times the jet of the body over all of it. Strips with
 // a kink, and the far tails, add noise. enclosed holds the integral's values.
 func (k *taylorKind[T]) integral(in *Instruction, args []jet[T], enclosed jet[T]) jet[T] {
+	// Each strip is a run on jets. The fewest are for the width, and the rest isolate kinks.
 	const mostStrips, fewestStrips = 160, 24
 	lo, hi, total, ok := k.cutTails(in, args, sizeBits(k.toBig(enclosed)))
 	if !ok {
@@ -54,11 +64,11 @@ func (k *taylorKind[T]) integral(in *Instruction, args []jet[T], enclosed jet[T]
 			worst = pick(need(s) > need(strips[worst]), i, worst)
 		}
 		s := strips[worst]
-		if need(s) < sizeBits(k.toBig(enclosed))-48 || s.to-s.from < 0x1p-40 {
+		if need(s) < sizeBits(k.toBig(enclosed))-negligibleBits || s.to-s.from < narrowestStrip {
 			break
 		}
 		left, right := over(s.from, (s.from+s.to)/2), over((s.from+s.to)/2, s.to)
-		if len(strips) >= fewestStrips && left.jet.noisy && right.jet.noisy && max(left.noise, right.noise) > s.noise-1.5 {
+		if len(strips) >= fewestStrips && left.jet.noisy && right.jet.noisy && max(left.noise, right.noise) > s.noise-isolatingBits {
 			left.stuck, right.stuck = true, true
 		}
 		strips[worst] = left
@@ -87,6 +97,7 @@ func (k *taylorKind[T]) integral(in *Instruction, args []jet[T], enclosed jet[T]
 
 // cutTails replaces infinite ends by finite ones, and gives the integral beyond them.
 func (k *taylorKind[T]) cutTails(in *Instruction, args []jet[T], size float64) (lo, hi, tails jet[T], ok bool) {
+	// The strips could not resolve a longer range.
 	const farthest = 1 << 12
 	bf := &bigFold{Meter: k.meter, in: in, prec: boxPrecision}
 	for _, a := range args[1:] {
@@ -103,7 +114,7 @@ func (k *taylorKind[T]) cutTails(in *Instruction, args []jet[T], size float64) (
 		var tail bigBox
 		for start := float64(earliestTail); start <= farthest; start *= 2 {
 			tail = bf.farTail(bigival.Point(start), bigZero, float64(sign), 1, 0)
-			if ends[i] = k.constant(k.base.fromBig(bigival.Point(float64(sign) * start))); widthBits(tail) < size-48 {
+			if ends[i] = k.constant(k.base.fromBig(bigival.Point(float64(sign) * start))); widthBits(tail) < size-negligibleBits {
 				break
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+	"github.com/lemmacheck/lemmacheck/internal/number/gauss"
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
 )
 
@@ -140,8 +141,8 @@ func TestGaussRemainders(t *testing.T) {
 	const prec = 320
 	k := bigKind(prec)
 	for i, m := range gaussPoints[:8] {
-		rule := gaussRuleOf(m, prec)
-		sum := gaussSum(k, rule.nodes, rule.weights, bigZero, bigOne, func(x bigBox) bigBox { return k.powInt(x, 2*m) })
+		rule := gauss.Of(m, prec)
+		sum := gaussSum(k, rule.Nodes, rule.Weights, bigZero, bigOne, func(x bigBox) bigBox { return k.powInt(x, 2*m) })
 		missed := k.sub(k.div(bigival.Point(2), bigival.Point(float64(2*m+1))), sum)
 		if want := k.mul(gaussRemainder()[i], k.powInt(bigival.Point(stretch), 2*m)); !missed.Overlaps(want) || widthBits(missed) > -300 {
 			t.Errorf("%d points miss %v, want %v", m, missed, want)

@@ -36,6 +36,13 @@ type supSearch struct {
 	undefined bool
 }
 
+const (
+	// splitsPerBit lets halving close in on several peaks, a bit at a time.
+	splitsPerBit = 16
+	// runsPerSplit covers the runs of the body and its slope on two halves.
+	runsPerSplit = 8
+)
+
 func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
 	ends := bf.in.Fold.Ends
 	if bigival.Less(hi, lo).Holds() {
@@ -58,10 +65,10 @@ func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
 		return bigival.NegInf()
 	}
 	s.add(whole)
-	for splits := 16 * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
+	for splits := splitsPerBit * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
 		top := s.open[0].x
 		cut := splitPoint(top, bf.prec)
-		if cut == nil || !bf.Allows(float64(8*bf.body.program.Size())) {
+		if cut == nil || !bf.Allows(float64(runsPerSplit*bf.body.program.Size())) {
 			break
 		}
 		heap.Pop(&s.open)
@@ -159,6 +166,7 @@ func (s *supSearch) isTight() bool {
 // splitPoint is a point strictly inside x, or nil if prec bits hold none. Far from 0
 // it halves the exponents rather than the length, so that a tail is crossed quickly.
 func splitPoint(x bigival.Interval, prec uint) *big.Float {
+	// In bits of exponent: a tail that is still open there stays open.
 	const farthest = 1 << 12
 	lo, hi := x.Lo(), x.Hi()
 	cut := new(big.Float).SetPrec(prec)

@@ -106,7 +106,7 @@ func (ff *floatFold) loop(first float64, count int) (value, err float64) {
 	return value, err
 }
 
-// machine.Combiner is the operation that a loop repeats.
+// foldTerm joins one more term to a loop's total.
 
 func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err float64) {
 	if op.IsCondition() {
@@ -126,8 +126,12 @@ func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err fl
 	return value, err
 }
 
+// openEndShare keeps the grid off an end that is left out, by more than rounding.
+const openEndShare = 0x1p-40
+
 // sup looks at a grid, and then at finer ones around the best point.
 func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
+	// Each fine grid narrows the range four times, so the rounds reach openEndShare.
 	const coarse, fine, rounds = 33, 9, 20
 	ends := ff.in.Fold.Ends
 	if lo > hi || lo == hi && (ends.LoOpen || ends.HiOpen || !isFinite(lo)) {
@@ -136,10 +140,10 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 	// left and right are shares of the way along the interval.
 	left, right := 0.0, 1.0
 	if ends.LoOpen || !isFinite(lo) {
-		left = 0x1p-40
+		left = openEndShare
 	}
 	if ends.HiOpen || !isFinite(hi) {
-		right -= 0x1p-40
+		right -= openEndShare
 	}
 	for round, n := 0, coarse; round < rounds; round, n = round+1, fine {
 		if !ff.body.Allows(float64(n * ff.body.program.Size())) {
@@ -173,7 +177,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 				drop = max(drop, value-neighbour)
 			}
 		}
-		if err += drop; drop <= 0x1p-30*math.Abs(value) && isFinite(heights.value[before]+heights.value[after]) {
+		if err += drop; drop <= floatAccuracy*math.Abs(value) && isFinite(heights.value[before]+heights.value[after]) {
 			break
 		}
 		left, right = left+float64(before)*step, min(left+float64(after)*step, right)

@@ -75,15 +75,19 @@ func floatLgamma(x float64) float64 {
 	return y
 }
 
+// asymptoticFrom is where six terms of the asymptotic series reach float64's accuracy.
+const asymptoticFrom = 16
+
 // floatPolygamma proposes a value of the k-th derivative of digamma.
 func floatPolygamma(x float64, k int) float64 {
+	// The recurrence takes a step for each unit below 0.
 	const mostShifts = 1000
 	if isPole(x) || !(x > -mostShifts) {
 		return math.NaN()
 	}
 	// The recurrence moves x up to where the asymptotic series is accurate.
 	order, total := float64(k), 0.0
-	for ; x < 16+order; x++ {
+	for ; x < asymptoticFrom+order; x++ {
 		total += floatPowInt(x, -k-1)
 	}
 	total += floatPowInt(x, -k-1) / 2
@@ -99,6 +103,9 @@ func floatPolygamma(x float64, k int) float64 {
 	return float64(k%2*2-1) * math.Gamma(order+1) * (total + floatPowInt(x, -k)/order)
 }
 
+// newtonSteps is ample, as each step doubles the good digits.
+const newtonSteps = 8
+
 func floatLambertW(x float64) float64 {
 	nearBranch := 2 * (math.E*x + 1)
 	if x == 0 || math.IsInf(x, 1) {
@@ -112,17 +119,20 @@ func floatLambertW(x float64) float64 {
 		w = -1 + math.Sqrt(nearBranch) - nearBranch/3
 	}
 	// Newton's method on w + log(w/x) = 0, which does not overflow.
-	for range 8 {
+	for range newtonSteps {
 		w *= (1 - math.Log(w/x)) / (1 + w)
 	}
 	return w
 }
 
+// longestProduct bounds the loop, which is more accurate than a difference of lgammas.
+const longestProduct = 64
+
 func floatChoose(n, k float64) float64 {
 	if k < 0 || k > n {
 		return 0
 	}
-	if k = min(k, n-k); k <= 64 && k == math.Floor(k) {
+	if k = min(k, n-k); k <= longestProduct && k == math.Floor(k) {
 		result := 1.0
 		for i := 1.0; i <= k; i++ {
 			result = result * (n - k + i) / i

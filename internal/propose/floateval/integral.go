@@ -17,11 +17,14 @@ const (
 	// gridShift keeps the points off the centre, where a body such as sin(x)/x is undefined.
 	gridShift = 0.00314
 
+	// floatAccuracy is about nine digits: a closer call goes to the enclosures anyway.
 	floatAccuracy = 0x1p-30
 	// leastError covers two sums that agree by luck.
 	leastError = 0x1p-39
+	// negligible is a relative size of a few roundings.
 	negligible = 0x1p-50
-	mostCuts   = 24
+	// mostCuts bounds the segments, each of which costs a whole rule.
+	mostCuts = 24
 )
 
 // grid holds x(t) and its derivative. On a finite range x is the share of it that
@@ -106,8 +109,12 @@ func (ff *floatFold) integral(lo, loErr, hi, hiErr float64) (value, err float64)
 	return value, orUnknown(err)
 }
 
+// bulkRadius is how near to 0 a cut must be to serve as one at 0.
+const bulkRadius = 2
+
 // findCuts lists the ends, and between them the zeros of the switches that a scan brackets.
 func (ff *floatFold) findCuts(lo, hi float64) []float64 {
+	// The scan covers t from -4 to 4, which is nearly all of the range.
 	const scan, stride = 32, gridSteps / 4
 	cuts, switches := ff.rule.cuts[:0], ff.rule.switches
 	cuts = append(cuts, lo, hi)
@@ -146,7 +153,7 @@ func (ff *floatFold) findCuts(lo, hi float64) []float64 {
 		for _, cut := range cuts {
 			nearest = min(nearest, math.Abs(cut))
 		}
-		if nearest > 2 {
+		if nearest > bulkRadius {
 			cuts = append(cuts, 0)
 		}
 	}
@@ -160,9 +167,12 @@ type bracket struct {
 	a, atA, b, atB float64
 }
 
+// mostRootSteps includes 20 halvings, for where false position stalls.
+const mostRootSteps = 80
+
 // zero closes in by false position, with the Illinois rule and now and then a halving.
 func (b bracket) zero(switches *Evaluator) float64 {
-	for step := range 80 {
+	for step := range mostRootSteps {
 		x := b.a + (b.b-b.a)*(b.atA/(b.atA-b.atB))
 		if math.Abs(b.atB) < math.Abs(b.atA) {
 			x = b.b + (b.a-b.b)*(b.atB/(b.atB-b.atA))
@@ -188,6 +198,15 @@ func (b bracket) zero(switches *Evaluator) float64 {
 	}
 	return b.b
 }
+
+const (
+	// convergenceSafety allows for the error falling more slowly than it last did.
+	convergenceSafety = 8
+	// uselessDivisor says when an error is too large a share to be estimated at all.
+	uselessDivisor = 16
+	// lostShare is the share lost at the sides above which a finer grid is tried.
+	lostShare = 0x1p-24
+)
 
 // segment halves the step until two sums agree. size is the integral of |body|, and
 // beside is that of the other segments.
@@ -219,15 +238,15 @@ func (ff *floatFold) segment(lo, hi, beside float64) (value, err, size float64) 
 		}
 		truncation := change
 		if change < before {
-			truncation *= min(1, 8*change/before)
+			truncation *= min(1, convergenceSafety*change/before)
 		}
 		if stride == 1 {
-			if truncation = max(change, before/2); truncation > (size+beside)/16 {
+			if truncation = max(change, before/2); truncation > (size+beside)/uselessDivisor {
 				truncation = unknown
 			}
 		}
 		enough := truncation <= max(floatAccuracy*(size+beside), err-lost) && (size > 0 || stride <= gridSteps/16)
-		if enough && (lost <= 0x1p-24*(size+beside) || stride <= gridSteps/16) || stride == 1 {
+		if enough && (lost <= lostShare*(size+beside) || stride <= gridSteps/16) || stride == 1 {
 			return value, orUnknown(err + max(truncation, leastError*size)), size
 		}
 	}
@@ -265,6 +284,13 @@ func (ff *floatFold) fill(lo, hi float64, from, last, step int) (settled float64
 	return 0, true
 }
 
+const (
+	// noisyShare is the error, beside the peak, above which a term is noise.
+	noisyShare = 0x1p-20
+	// flatTailShare is the size, beside the peak, below which a tail need not be falling.
+	flatTailShare = 0x1p-40
+)
+
 // window narrows the range of t to the terms that count, with one more at each side.
 // Terms at the sides that float64 cannot compute are dropped. lost estimates what lies
 // beyond, and is unknown unless the terms were falling.
@@ -276,7 +302,7 @@ func (rule *trapezoid) window(first, last, stride int) (newFirst, newLast int, l
 		}
 	}
 	usable := func(i int) bool {
-		return isFinite(rule.err[i]) && (peak == 0 || rule.err[i] < 0x1p-20*peak+math.Abs(rule.term[i])/Doubt)
+		return isFinite(rule.err[i]) && (peak == 0 || rule.err[i] < noisyShare*peak+math.Abs(rule.term[i])/Doubt)
 	}
 	trim := func(edge, limit, step int) int {
 		i := edge
@@ -292,7 +318,7 @@ func (rule *trapezoid) window(first, last, stride int) (newFirst, newLast int, l
 			if i != limit {
 				inner = math.Abs(rule.term[i+step])
 			}
-			lost += pick(size < inner, size*float64(stride)/gridSteps*size/(inner-size), pick(size < 0x1p-40*peak, size, unknown))
+			lost += pick(size < inner, size*float64(stride)/gridSteps*size/(inner-size), pick(size < flatTailShare*peak, size, unknown))
 		}
 		if i == edge {
 			return i

@@ -7,6 +7,7 @@ import (
 )
 
 // floatSamples is the size of the one sample that every point of a search shares.
+// Its standard error is about 3% of the spread, and every point pays for all of it.
 const floatSamples = 1024
 
 // mean proposes an expectation. Its error is one standard error, so a difference is

@@ -10,7 +10,8 @@ const (
 	// Doubt is how many estimated errors apart two floats must be before we believe their order.
 	Doubt = 4
 
-	roundoff     = 0x1p-53
+	roundoff = 0x1p-53
+	// libraryError allows a special function to lose nine bits.
 	libraryError = 0x1p-44
 	// underflow stands for what a result loses near 0. It is a normal number, as
 	// arithmetic on subnormals is slow.
@@ -125,8 +126,11 @@ func sumError(x, y, sum float64) float64 {
 	return (x - (sum - part)) + (y - part)
 }
 
+// nearUnderflow is the size below which a rounding error may itself underflow.
+const nearUnderflow = 0x1p-900
+
 func productError(x, y, product float64) float64 {
-	if math.Abs(product) < 0x1p-900 {
+	if math.Abs(product) < nearUnderflow {
 		if x == 0 || y == 0 {
 			return 0
 		}
@@ -158,7 +162,7 @@ func binaryErrors(op expr.Op, z, x, y *estimate, n int) {
 		for i := range n {
 			a, b, value := x.value[i], y.value[i], z.value[i]
 			err := (x.err[i] + math.Abs(value)*y.err[i] + math.Abs(math.FMA(value, b, -a))) / max(math.Abs(b)-y.err[i], 0)
-			if math.Abs(value) < 0x1p-900 && (a != 0 || x.err[i] != 0) {
+			if math.Abs(value) < nearUnderflow && (a != 0 || x.err[i] != 0) {
 				err += underflow
 			}
 			z.err[i] = err

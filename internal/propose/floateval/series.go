@@ -5,9 +5,19 @@ import "math"
 // longestFloatSeries is the most terms of a series that a proposal adds.
 const longestFloatSeries = 4096
 
+const (
+	// droppedShare covers the negligible terms that were not added.
+	droppedShare = 0x1p-48
+	// leastTailPower keeps clear of 1, where a fitted power cannot tell convergence from divergence.
+	leastTailPower = 1.05
+	// tailFitError is the relative error that is assumed of a fitted power.
+	tailFitError = 0.05
+)
+
 // series adds blocks of terms until they are negligible, and probes far ahead, so that
 // it does not stop between two peaks. A slowly falling series gets the tail of a power law.
 func (ff *floatFold) series(lo float64) (value, err float64) {
+	// Small, so that a series that dies quickly costs little.
 	const block = 32
 	if !(math.Abs(lo) < 0x1p52) {
 		return math.NaN(), unknown
@@ -40,11 +50,11 @@ func (ff *floatFold) series(lo float64) (value, err float64) {
 		if done += block; done == longestFloatSeries/2 {
 			halfwayTerm = lastTerm
 		}
-		if done < needed || latest*float64(done) > 0x1p-50*size {
+		if done < needed || latest*float64(done) > negligible*size {
 			continue
 		}
 		if needed = ff.lastThatCounts(lo, done, size); needed <= done {
-			return value, pick(size == 0 && err > 0, unknown, err+0x1p-48*size)
+			return value, pick(size == 0 && err > 0, unknown, err+droppedShare*size)
 		}
 		if needed > longestFloatSeries {
 			return math.NaN(), unknown
@@ -52,16 +62,17 @@ func (ff *floatFold) series(lo float64) (value, err float64) {
 	}
 	end := lo + longestFloatSeries
 	power := math.Log(halfwayTerm/lastTerm) / math.Log((end-1)/(end-1-longestFloatSeries/2))
-	if !(power > 1.05) || !isFinite(power) {
+	if !(power > leastTailPower) || !isFinite(power) {
 		return math.NaN(), unknown
 	}
 	tail := lastTerm * end / (power - 1)
-	return value + tail, err + math.Abs(tail)*min(1, 0.05*power*power/(power-1))
+	return value + tail, err + math.Abs(tail)*min(1, tailFitError*power*power/(power-1))
 }
 
 // lastThatCounts probes ever farther past the terms that are done, and gives the count
 // of terms up to the farthest probe that is not negligible beside size.
 func (ff *floatFold) lastThatCounts(lo float64, done int, size float64) int {
+	// Together they reach some 3,000 times as far as the terms that are done.
 	const probes, spacing = 24, 1.4
 	var counts [probes]int
 	for i, count := 0, float64(done); i < probes; i++ {
@@ -73,7 +84,7 @@ func (ff *floatFold) lastThatCounts(lo float64, done int, size float64) int {
 		return math.MaxInt
 	}
 	for i := probes - 1; i >= 0; i-- {
-		if term := math.Abs(terms.value[i]); term*float64(counts[i]) > 0x1p-50*size && (isFinite(term) || terms.err[i] == 0) {
+		if term := math.Abs(terms.value[i]); term*float64(counts[i]) > negligible*size && (isFinite(term) || terms.err[i] == 0) {
 			return counts[i] + 1
 		}
 	}

@@ -17,10 +17,13 @@ type bisector struct {
 }
 
 const (
-	quickWork     = 60_000
-	maxCuts       = 64 // of one variable, on one branch
+	// quickWork is small beside any budget, as a quick bisection is tried on most goals.
+	quickWork = 60_000
+	maxCuts   = 64 // of one variable, on one branch: more than float64 has bits
+	// The boxes multiply with each variable, so more are hopeless.
 	maxBisectVars = 6
-	maxTree       = 1 << 20
+	// maxTree bounds the leaves, and so the size of a certificate.
+	maxTree = 1 << 20
 )
 
 // bisection is what branch and bound has learnt of a goal.
@@ -42,14 +45,24 @@ func (s *bisector) of(g goal) *bisection {
 
 func (s *bisector) quickBisection(g goal) *derivation { return s.bisect(g, min(quickWork, s.patience)) }
 
+// patientQuarters of the work that is left may go to one bisection, and the rest to other moves.
+const patientQuarters = 3
+
 func (s *bisector) patientBisection(g goal) *derivation {
-	return s.bisect(g, min(s.patience, s.k.Left()/4*3))
+	return s.bisect(g, min(s.patience, s.k.Left()/4*patientQuarters))
 }
+
+const (
+	// retryFactor makes a new attempt wait for a much larger budget, as it repeats the last one's work.
+	retryFactor = 2
+	// gammaTailDivisor cuts the budget of a goal whose bisection is dear and seldom succeeds.
+	gammaTailDivisor = 8
+)
 
 func (s *bisector) bisect(g goal, budget int64) *derivation {
 	st := s.of(g)
 	vars := s.variables(g)
-	if st.stuck || budget < 2*st.spent || len(vars) == 0 || len(vars) > maxBisectVars {
+	if st.stuck || budget < retryFactor*st.spent || len(vars) == 0 || len(vars) > maxBisectVars {
 		return nil
 	}
 	if s.g.HasFold(g.Show) && slices.ContainsFunc(vars, func(v int) bool { return g.Box[v].Integer && s.g.IsInf(g.Box[v].Hi, 1) }) {
@@ -57,7 +70,7 @@ func (s *bisector) bisect(g goal, budget int64) *derivation {
 	}
 	if s.hasGamma(g.Show) && slices.ContainsFunc(vars, func(v int) bool { return s.g.IsInf(g.Box[v].Hi, 1) }) {
 		// Enclosures of gamma are dear, and seldom close a tail.
-		if budget /= 8; budget < 2*st.spent {
+		if budget /= gammaTailDivisor; budget < retryFactor*st.spent {
 			return nil
 		}
 	}
@@ -86,6 +99,9 @@ type brancher struct {
 	leaves int
 }
 
+// nearTailCuts is how many cuts of an infinite range come before its tail counts as far.
+const nearTailCuts = 3
+
 // branch returns a tree that closes the box. It takes first the tighter half, or a far
 // tail, so that it soon meets a point of equality if there is one.
 func (b *brancher) branch(box enclose.Box) []byte {
@@ -105,7 +121,7 @@ func (b *brancher) branch(box enclose.Box) []byte {
 	var halves [2]enclose.Box
 	halves[0], halves[1] = b.boxes.Cut(box, rank)
 	tighter := 0
-	if v := b.boxes.Vars[rank]; halves[0][v].IsBounded() != halves[1][v].IsBounded() && b.cuts[rank] > 3 {
+	if v := b.boxes.Vars[rank]; halves[0][v].IsBounded() != halves[1][v].IsBounded() && b.cuts[rank] > nearTailCuts {
 		tighter = boolIndex(halves[0][v].IsBounded())
 	} else if b.margin(b.centre(halves[1])) < b.margin(b.centre(halves[0])) {
 		tighter = 1
@@ -161,8 +177,16 @@ func (b *brancher) margin(p point) float64 {
 	return b.tape.Value(b.gap).Lo()
 }
 
+const (
+	// farthestCut and nearestCut keep cuts clear of overflow and underflow.
+	farthestCut = 1e300
+	// nearestCut is the least size of a cut other than 0.
+	nearestCut = 1e-300
+)
+
 // choose picks the variable whose width costs the enclosure most, or -1 if it can cut none.
 func (b *brancher) choose(box enclose.Box) int {
+	// No variable falls more than lag cuts behind, in case its score misleads.
 	const lag = 8
 	best, bestScore, most := -1, 0.0, slices.Max(b.cuts)
 	if most >= maxCuts {
@@ -170,7 +194,7 @@ func (b *brancher) choose(box enclose.Box) int {
 	}
 	for rank, v := range b.boxes.Vars {
 		x := b.middle(box, v).Mid()
-		if x >= box[v].Hi() || x <= box[v].Lo() && !b.g.Box[v].Integer || math.Abs(x) > 1e300 || x != 0 && math.Abs(x) < 1e-300 {
+		if x >= box[v].Hi() || x <= box[v].Lo() && !b.g.Box[v].Integer || math.Abs(x) > farthestCut || x != 0 && math.Abs(x) < nearestCut {
 			if box[v].IsPoint() {
 				continue
 			}

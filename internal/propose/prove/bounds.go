@@ -76,6 +76,7 @@ func (s *solver) bounds(r *kernel.Region, cond, x node) []bound {
 
 // simplified is a bound on one variable that seems to mean the same as an inequality, or else that inequality.
 func (s *solver) simplified(r *kernel.Region, cond node) node {
+	// Each variable costs a solution and several samples.
 	const most = 4
 	vars := s.g.Vars(cond)
 	if len(vars) > most || !s.g.Op(cond).IsComparison() {

@@ -30,7 +30,7 @@ type direction struct {
 	strict          bool
 }
 
-// maxCalculusVars is the most variables for which we try derivatives.
+// maxCalculusVars is the most variables for which we try derivatives, as each adds its own moves.
 const maxCalculusVars = 8
 
 func (s *calculus) directionsOf(g goal) []direction {
@@ -151,6 +151,9 @@ func (s *calculus) monotone(d direction) (options []option) {
 	return options
 }
 
+// solvedBoundWeight is for a bound that had to be solved for, and so needs its own proof.
+const solvedBoundWeight = 3
+
 // ramps follows the gap to a bound that a hypothesis puts on x.
 func (s *calculus) ramps(d direction) (options []option) {
 	for _, b := range s.solver.boundsOn(d.Region, d.x) {
@@ -168,10 +171,13 @@ func (s *calculus) ramps(d direction) (options []option) {
 		}
 		t := s.reaching(d, b.at, true, s.smoothly(d, enclose.Continuous, stepWith("ramp", data, d.x, b.at)))
 		face := s.forms.weight(inner, s.k.At(d.gap, d.x, b.at))
-		options = append(options, option{max(s.forms.weight(inner, slope), face/2) + 3*boolIndex(b.source != s.solver.boundCondition(b)), t})
+		options = append(options, option{max(s.forms.weight(inner, slope), face/2) + solvedBoundWeight*boolIndex(b.source != s.solver.boundCondition(b)), t})
 	}
 	return options
 }
+
+// concaveWeight is for the two ends that are left to prove.
+const concaveWeight = 2
 
 func (s *calculus) concave(d direction) []option {
 	if positive, _ := s.samples.signs(d.inner(), d.curve); positive || !s.holdsAlong(d) {
@@ -181,7 +187,7 @@ func (s *calculus) concave(d direction) []option {
 	if d.strict {
 		t = first(t, s.smoothly(d, enclose.Continuous, stepWith("concave", kernel.Strictly, d.x)))
 	}
-	return []option{{2 + s.forms.weight(d.inner(), s.g.Neg(d.curve)), t}}
+	return []option{{concaveWeight + s.forms.weight(d.inner(), s.g.Neg(d.curve)), t}}
 }
 
 // descents removes the gamma function and its kin, whose recurrences cancel in a difference.

@@ -71,6 +71,9 @@ func (s *splitter) byCases(g goal, cond node, holds, fails tactic) *derivation {
 	return s.by(g, step("cases", cond), holds, fails)
 }
 
+// headOffsets are where the first few integers may be cut off: few, as each is a case to prove.
+var headOffsets = []int64{0, 3, 15}
+
 // integerMoves treats an integer as a real, or takes its values one by one.
 func (s *splitter) integerMoves(g goal) []option {
 	for _, v := range s.variables(g) {
@@ -84,7 +87,7 @@ func (s *splitter) integerMoves(g goal) []option {
 		}
 		options := []option{{0, widen}, {1, s.rule(step("each", x))}}
 		// A claim may fail between its first few integers only.
-		for _, count := range []int64{0, 3, 15} {
+		for _, count := range headOffsets {
 			if !span.LoOpen {
 				options = append(options, option{2, s.rule(step("split", x, s.g.Add(span.Lo, s.g.Int(count))), s.prove, widen)})
 			}

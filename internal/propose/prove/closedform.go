@@ -59,6 +59,7 @@ type sequence struct {
 }
 
 const (
+	// Both keep the polynomials of Gosper's algorithm small.
 	maxDispersion = 6  // the greatest shift at which two factors are compared
 	maxFactors    = 12 // of a ratio of terms, counting repeats
 )

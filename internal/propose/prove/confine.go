@@ -36,13 +36,20 @@ func (s *hypotheses) confinements(g goal, x node) []option {
 	return options
 }
 
+const (
+	// confinementWeight is for the subgoals that the variable lies between the bounds.
+	confinementWeight = 3
+	// stillNeededWeight is for a goal that seems false without its other hypotheses.
+	stillNeededWeight = 15
+)
+
 func (s *hypotheses) confinement(g goal, x node, span kernel.Range, used []node) option {
 	value, unit := s.k.Interpolate(span, g.Next())
 	gap, _, _ := s.k.Gap(g)
 	plain, moved := without(g.Region, g.Conds()).WithRange(g.Next(), unit), s.k.At(gap, x, value)
-	weight := 3 + s.forms.weight(plain, moved)/2 + len(s.subterms(s.g.Add(span.Lo, span.Hi)))/3
+	weight := confinementWeight + s.forms.weight(plain, moved)/2 + len(s.subterms(s.g.Add(span.Lo, span.Hi)))/3
 	if !s.samples.seems(plain, s.k.Positive(moved, false)) {
-		weight += 15
+		weight += stillNeededWeight
 	}
 	t := func(before goal) *derivation {
 		value, _ := s.k.Interpolate(span, before.Next())

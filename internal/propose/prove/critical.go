@@ -40,19 +40,28 @@ func (s *calculus) criticalPoints(d direction) []node {
 	return points
 }
 
+const (
+	// valleyWeight puts a valley after a tangent that leaves as much to prove.
+	valleyWeight = 2
+	// twoSidesWeight is for a valley whose sides need separate arguments.
+	twoSidesWeight = 16
+	// nodesPerWeight turns the size of a point's formula into about its number of terms.
+	nodesPerWeight = 4
+)
+
 func (s *calculus) anchored(d direction) (options []option) {
 	inner := d.inner()
 	for _, a := range s.criticalPoints(d) {
 		add := func(rule string, grade enclose.Grade, derivative node, extra int) {
 			if _, negative := s.samples.signs(inner, derivative); !negative && s.holdsAlong(d) {
 				t := s.reaching(d, a, false, s.smoothly(d, grade, step(rule, d.x, a)))
-				options = append(options, option{extra + s.forms.weight(inner, derivative) + len(s.subterms(a))/4, t})
+				options = append(options, option{extra + s.forms.weight(inner, derivative) + len(s.subterms(a))/nodesPerWeight, t})
 			}
 		}
 		add("tangent", enclose.Smooth, d.curve, 1)
 		// Unless the slope has x - a for a factor, each side of a needs an argument of its own.
 		rise := s.g.Mul(s.g.Sub(d.x, a), d.slope)
-		add("valley", enclose.Continuous, rise, 2+16*boolIndex(len(s.forms.doubtful(inner, s.forms.factor(inner, rise))) > 1))
+		add("valley", enclose.Continuous, rise, valleyWeight+twoSidesWeight*boolIndex(len(s.forms.doubtful(inner, s.forms.factor(inner, rise))) > 1))
 	}
 	return options
 }

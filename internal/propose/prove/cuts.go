@@ -10,15 +10,22 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// cutAtContact parts the region where the gap is level, so that contact is made at an end.
+const (
+	// blindCutWeight puts last a cut at which the two sides do not meet.
+	blindCutWeight = 40
+	// contactCutWeight is low, as a cut where the sides meet leaves the contact at an end.
+	contactCutWeight = 4
+)
+
+// cutAtContact parts the region where the gap's derivative is 0, so that contact is made at an end.
 func (s *calculus) cutAtContact(d direction) (options []option) {
 	if d.multiplier != expr.None {
 		return nil
 	}
 	for _, a := range s.criticalPoints(d) {
-		weight := 40 + s.forms.weight(d.inner(), d.slope)
+		weight := blindCutWeight + s.forms.weight(d.inner(), d.slope)
 		if s.samples.vanishes(d.Without(d.x), s.k.At(d.gap, d.x, a)) {
-			weight = 4 + s.forms.weight(d.inner(), d.slope)
+			weight = contactCutWeight + s.forms.weight(d.inner(), d.slope)
 		}
 		options = append(options, option{weight, func(g goal) *derivation {
 			return s.splitter.byCases(g, s.g.LessEq(d.x, a), s.prove, s.prove)
@@ -26,6 +33,9 @@ func (s *calculus) cutAtContact(d direction) (options []option) {
 	}
 	return options
 }
+
+// parabolaWeight is for the further comparison, with the parabola.
+const parabolaWeight = 4
 
 // interpolated bounds a gap that has one value at both ends by the parabola through them
 // that touches 0. What lies above the parabola must be concave.
@@ -46,8 +56,17 @@ func (s *calculus) interpolated(d direction) []option {
 		return nil
 	}
 	through := s.rule(step("through", parabola), s.smoothly(above, enclose.Continuous, step("concave", d.x)))
-	return []option{{4 + s.forms.weight(d.inner(), curve), s.rewriter.rewriting(g.Int(0), d.gap, g.Int(1), through)}}
+	return []option{{parabolaWeight + s.forms.weight(d.inner(), curve), s.rewriter.rewriting(g.Int(0), d.gap, g.Int(1), through)}}
 }
+
+const (
+	// nearEndShare is the part of a range, after squash, that counts as near an end.
+	nearEndShare = 0.2
+	// endCutWeight puts the cut after the moves that keep the range whole.
+	endCutWeight = 6
+	// endDistanceWeight prefers the variable in which bisection stopped nearest to an end.
+	endDistanceWeight = 100
+)
 
 // nearAnEnd cuts off a piece on which the gap is monotone, at the end where bisection is stuck.
 func (s *calculus) nearAnEnd(d direction) []option {
@@ -63,7 +82,7 @@ func (s *calculus) nearAnEnd(d direction) []option {
 	}
 	distance := math.Abs(squash(end)-squash(boxes.trouble[v].Mid())) / (squash(hull.Hi()) - squash(hull.Lo()))
 	turn, sign := s.firstTurn(d, side)
-	if sign == 0 || distance > 0.2 {
+	if sign == 0 || distance > nearEndShare {
 		return nil
 	}
 	cut := s.g.Rat(between(end, turn))
@@ -85,12 +104,16 @@ func (s *calculus) nearAnEnd(d direction) []option {
 	if upper {
 		slices.Reverse(pieces)
 	}
-	return []option{{6 + s.forms.weight(d.inner(), d.slope) + int(100*distance), s.rule(step("split", d.x, cut), pieces...)}}
+	return []option{{endCutWeight + s.forms.weight(d.inner(), d.slope) + int(endDistanceWeight*distance), s.rule(step("split", d.x, cut), pieces...)}}
 }
+
+// tailCutWeight puts this fixed cut after one that bisection suggests.
+const tailCutWeight = 12
 
 // offTheTail cuts an infinite range in one variable where exponentials have taken over, so
 // that bisection can have the middle.
 func (s *calculus) offTheTail(d direction) []option {
+	// By here an exponential has outgrown the low powers.
 	const far = 8
 	if d.multiplier != expr.None || len(s.variables(d.goal)) > 1 {
 		return nil
@@ -98,7 +121,7 @@ func (s *calculus) offTheTail(d direction) []option {
 	for _, side := range []int64{1, -1} {
 		span := d.Range(d.x)
 		if end, _ := span.End(side > 0); s.g.IsInf(end, int(side)) && s.isInterior(span, float64(side*far/2)) {
-			return []option{{12 + s.forms.weight(d.inner(), d.slope), s.rule(step("split", d.x, s.g.Int(side*far)))}}
+			return []option{{tailCutWeight + s.forms.weight(d.inner(), d.slope), s.rule(step("split", d.x, s.g.Int(side*far)))}}
 		}
 	}
 	return nil
@@ -130,9 +153,16 @@ func (s *calculus) firstTurn(d direction, side float64) (x float64, sign int) {
 	return 0, 0
 }
 
+const (
+	// cutShare keeps a cut short of halfway to x, which the samples place only roughly.
+	cutShare = 0.4
+	// cutSlackDivisor leaves room to round the cut to a short number.
+	cutSlackDivisor = 8
+)
+
 // between is a short number well inside the interval from an end to x.
 func between(end, x float64) *big.Rat {
-	target, slack := end+(x-end)*0.4, math.Abs(x-end)/8
+	target, slack := end+(x-end)*cutShare, math.Abs(x-end)/cutSlackDivisor
 	if math.IsInf(end, 0) {
 		slack = max(math.Abs(x), 1) / 4
 		target = x + math.Copysign(4*slack, end)

@@ -63,6 +63,12 @@ func (s *engine) limited(budget int64, g goal, t tactic) (d *derivation) {
 	return d
 }
 
+// A move that may fail takes only a part of the work that is left, so that later ones have a turn:
+// most of it if the move is likely, half if it is one of several plans, and a third if it is a long shot.
+func (s *engine) mostOfTheWork() int64  { return s.k.Left() / 3 * 2 }
+func (s *engine) halfOfTheWork() int64  { return s.k.Left() / 2 }
+func (s *engine) thirdOfTheWork() int64 { return s.k.Left() / 3 }
+
 func (s *engine) status(g goal) *status {
 	if s.goals[g] == nil {
 		s.goals[g] = &status{}
@@ -154,6 +160,7 @@ func when(cond bool, t tactic) tactic {
 }
 
 // option is a speculative move, with an estimate of how hard the goals are that it leaves.
+// Weights only order the moves of a stage. Their unit is about one term of a sum: see forms.weight.
 type option struct {
 	weight int
 	tactic tactic

@@ -199,6 +199,7 @@ func (e expansion) squared(squarings int) tactic {
 			taken = append(taken, t)
 		}
 	}
+	// With more roots than this, squaring makes more of them than it removes.
 	const fewRoots = 3
 	if roots := len(added) + len(taken); squarings == 0 || roots == 0 || roots > fewRoots || len(e.g.Vars(e.atoms...)) < 3 || slices.ContainsFunc(e.atoms, func(atom node) bool { return isPrimitive(e.g.Op(atom)) }) {
 		return nil

@@ -11,7 +11,10 @@ type floors struct {
 	*engine
 }
 
-// unrounded lets a floor with too many values to list lose any fraction. The first few values may need to be listed.
+// listedFloors are how many first values of a floor may be taken one by one: up to the most that piecesOf lists.
+var listedFloors = []int64{1, 4, 15}
+
+// unrounded writes a floor with too many values to list as its argument minus any fraction.
 func (s *floors) unrounded(g goal) *derivation {
 	floor := s.innermost(g.Show, expr.OpFloor)
 	if floor == expr.None || s.g.Op(g.Show) == expr.OpEqual || s.piecesOf(g.Region, floor) != nil {
@@ -20,17 +23,17 @@ func (s *floors) unrounded(g goal) *derivation {
 	u := s.g.Arg(floor, 0)
 	losing := s.rule(step("fraction", floor, s.denominator(g, u)))
 	plans, values := []tactic{losing}, g.Tape().Value(floor)
-	for _, count := range []int64{1, 4, 15} {
+	for _, count := range listedFloors {
 		listing := func(cut int64, tactics ...tactic) {
 			plans = append(plans, s.rule(step("cases", s.solver.simplified(g.Region, s.g.Less(u, s.g.Int(cut)))), tactics...))
 		}
-		if math.Abs(values.Lo()) < 1e15 {
+		if math.Abs(values.Lo()) < largestWhole {
 			listing(int64(values.Lo())+count, s.listedFloor(floor), losing)
-		} else if math.Abs(values.Hi()) < 1e15 {
+		} else if math.Abs(values.Hi()) < largestWhole {
 			listing(int64(values.Hi())+1-count, losing, s.listedFloor(floor))
 		}
 	}
-	return s.limited(s.k.Left()/2, g, first(plans...))
+	return s.limited(s.halfOfTheWork(), g, first(plans...))
 }
 
 // listedFloor goes on only if the floor now has few values, since the search would otherwise cut it again.
@@ -40,6 +43,7 @@ func (s *floors) listedFloor(floor node) tactic {
 
 // denominator is a small m for which m*u is whole, or else 0.
 func (s *floors) denominator(g goal, u node) node {
+	// This covers the fractions that claims are usually written with.
 	const most = 12
 	for m := int64(1); m <= most; m++ {
 		if g.IsWhole(s.g.Mul(s.g.Int(m), u)) {

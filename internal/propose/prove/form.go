@@ -51,6 +51,25 @@ func (s *forms) simplify(r *kernel.Region, n node) node {
 	return n
 }
 
+const (
+	// unfactoredWeight puts a move after all those whose normal forms are known.
+	unfactoredWeight = 1000
+	// extraVariableWeight is for each variable past the first, which may need a step of its own.
+	extraVariableWeight = 3
+	// sturmDiscount is for a polynomial in one variable, which Sturm's theorem decides.
+	sturmDiscount = 4
+	// opaqueWeight is for an atom that algebra and calculus cannot see into.
+	opaqueWeight = 20
+	// primitiveWeight is for a logarithm or the like, which takes a derivative to remove.
+	primitiveWeight = 8
+	// exponentialWeight is low, as the derivatives of a plain exponential bring in nothing new.
+	exponentialWeight = 2
+	// otherAtomWeight lies between those two.
+	otherAtomWeight = 4
+	// nestedAtomWeight is for each atom inside another, which the chain rule brings out.
+	nestedAtomWeight = 6
+)
+
 // weight estimates how hard the sign of n is to show. Factors whose signs are evident are free.
 func (s *forms) weight(r *kernel.Region, n node) int {
 	weight, known := s.weights[formKey{r, n}]
@@ -59,24 +78,24 @@ func (s *forms) weight(r *kernel.Region, n node) int {
 	}
 	f := s.factor(r, n)
 	if !f.ok {
-		weight = 1000 + len(s.subterms(n))
+		weight = unfactoredWeight + len(s.subterms(n))
 	}
 	for _, factor := range s.doubtful(r, f) {
 		terms, atoms, vars := len(s.summands(factor)), s.atoms(factor), len(s.g.Vars(factor))
-		if weight += 1 + 3*(vars-1); len(atoms) == 0 && vars == 1 {
-			terms /= 4
+		if weight += 1 + extraVariableWeight*(vars-1); len(atoms) == 0 && vars == 1 {
+			terms /= sturmDiscount
 		}
 		weight += terms
 		for _, atom := range atoms {
 			switch op := s.g.Op(atom); {
 			case op.IsFold() || op == expr.OpPick:
-				weight += 20
+				weight += opaqueWeight
 			case isPrimitive(op):
-				weight += 8
+				weight += primitiveWeight
 			case op == expr.OpExp && len(s.atoms(s.g.Arg(atom, 0))) == 0:
-				weight += 2
+				weight += exponentialWeight
 			default:
-				weight += 4 + 6*len(s.atoms(s.g.Arg(atom, 0)))
+				weight += otherAtomWeight + nestedAtomWeight*len(s.atoms(s.g.Arg(atom, 0)))
 			}
 		}
 	}
@@ -118,7 +137,10 @@ func (s *forms) cancels(g goal) bool {
 	return s.hasGamma(gap) && !s.hasGamma(s.simplify(g.Region, gap))
 }
 
+// squaredPrimitiveWeight is high, as no derivative removes a product of logarithms.
+const squaredPrimitiveWeight = 30
+
 // squaredPrimitives is the extra weight of squaring n, if that makes products of logarithms or the like.
 func (s *forms) squaredPrimitives(n node) int {
-	return 30 * boolIndex(slices.ContainsFunc(s.atoms(n), func(atom node) bool { return isPrimitive(s.g.Op(atom)) }))
+	return squaredPrimitiveWeight * boolIndex(slices.ContainsFunc(s.atoms(n), func(atom node) bool { return isPrimitive(s.g.Op(atom)) }))
 }

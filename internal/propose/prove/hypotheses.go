@@ -19,6 +19,7 @@ type hypotheses struct {
 
 // withFewerHypotheses drops the hypotheses that the goal seems not to need.
 func (s *hypotheses) withFewerHypotheses(g goal) *derivation {
+	// Each hypothesis that is tried by itself costs a new sample.
 	const most = 8
 	candidates := assumed(g.Region)
 	if len(candidates) == 0 {
@@ -39,7 +40,7 @@ func (s *hypotheses) withFewerHypotheses(g goal) *derivation {
 	if len(spare) == derived {
 		return nil
 	}
-	return s.limited(s.k.Left()/3*2, g, s.rule(step("drop", spare...)))
+	return s.limited(s.mostOfTheWork(), g, s.rule(step("drop", spare...)))
 }
 
 // eliminate solves a hypothesis that is an equation for one of its variables.
@@ -107,6 +108,9 @@ func (s *hypotheses) hypothesisMoves(g goal) (options []option) {
 	return options
 }
 
+// inversionWeight is for the steps of a contraposition.
+const inversionWeight = 2
+
 // inversions assumes that the conclusion fails, where that bounds a variable in which the
 // hypothesis has a simple derivative.
 func (s *hypotheses) inversions(g goal, h node) (options []option) {
@@ -120,7 +124,7 @@ func (s *hypotheses) inversions(g goal, h node) (options []option) {
 		x := s.g.Var(v)
 		if slope := s.g.Diff(known, x); slope != expr.None && s.g.DependsOn(gap, x) {
 			for _, root := range s.solver.solve(without(g.Region, g.Conds()), gap, x) {
-				weight = min(weight, 2+max(s.forms.weight(g.Region, slope), s.forms.weight(g.Region, s.k.At(known, x, root))/2))
+				weight = min(weight, inversionWeight+max(s.forms.weight(g.Region, slope), s.forms.weight(g.Region, s.k.At(known, x, root))/2))
 			}
 		}
 	}
@@ -193,10 +197,13 @@ func (s *hypotheses) contraposition(h node) tactic {
 	}
 }
 
+// contrapositionWeight puts a contraposition after the direct moves.
+const contrapositionWeight = 10
+
 func (s *hypotheses) contrapositionMoves(g goal) (options []option) {
 	for _, h := range slices.Backward(assumed(g.Region)) {
 		if known, op, ok := s.k.Gap(g.Shows(h)); ok && op != expr.OpEqual {
-			options = append(options, option{10 + s.forms.weight(g.Region, known), s.contraposition(h)})
+			options = append(options, option{contrapositionWeight + s.forms.weight(g.Region, known), s.contraposition(h)})
 		}
 	}
 	return options

@@ -35,7 +35,8 @@ func (s *inductor) counters(g goal) []node {
 	return counters
 }
 
-// headLengths are how many first values an induction may treat one by one.
+// headLengths are how many first values an induction may treat one by one. They grow
+// quickly, so that few are tried, and stay within kernel.MaxCases.
 var headLengths = []int64{0, 1, 4, 16, 128}
 
 func (s *inductor) induction(g goal) *derivation {
@@ -52,7 +53,7 @@ func (s *inductor) induction(g goal) *derivation {
 				}
 				plan = s.tailFirst(step("split", n, s.g.Add(span.Lo, s.g.Int(head-1))), s.rule(step("each", n)), plan)
 			}
-			if d := s.limited(s.k.Left()/2, g, plan); d != nil {
+			if d := s.limited(s.halfOfTheWork(), g, plan); d != nil {
 				return d
 			}
 		}
@@ -142,7 +143,7 @@ func (s *inductor) beyond(g goal, hyp node) *derivation {
 	}
 	for _, c := range multiples {
 		rest := s.rewriter.tidied(first(s.evident, s.rule(step("drop", hyp))))
-		if d := s.limited(s.k.Left()/2, g, s.rule(step("margin", s.g.Mul(c, known)), rest)); d != nil {
+		if d := s.limited(s.halfOfTheWork(), g, s.rule(step("margin", s.g.Mul(c, known)), rest)); d != nil {
 			return d
 		}
 	}

@@ -16,6 +16,7 @@ type inspector struct {
 
 // isVast reports whether n has so high a degree, as an iterated map does, that multiplying it out is hopeless.
 func (s *inspector) isVast(n node) bool {
+	// No polynomial that a user writes out has a higher degree than this.
 	const most = 100
 	degrees := map[node]int{}
 	for _, m := range s.subterms(n) {
@@ -36,6 +37,7 @@ func (s *inspector) isVast(n node) bool {
 
 // summands lists the terms of a sum, each with its sign.
 func (s *inspector) summands(n node) []node {
+	// Shared subterms could make the list exponentially long.
 	const most = 400
 	var terms []node
 	var walk func(n node, negative bool)
@@ -58,6 +60,7 @@ func (s *inspector) summands(n node) []node {
 
 // multiplicands lists the factors of a product as it is written.
 func (s *inspector) multiplicands(n node) []algebra.Factor {
+	// Shared subterms and nested powers could make the list or a power exponentially large.
 	const most = 64
 	var factors []algebra.Factor
 	var walk func(n node, power int)
@@ -124,6 +127,9 @@ func isArithmetic(op expr.Op) bool {
 	return op <= expr.OpNeg || expr.OpAdd <= op && op <= expr.OpDiv || op == expr.OpPowInt
 }
 
+// atomWork is the work of visiting a node, on the scale of kernel.Kernel.
+const atomWork = 4
+
 // atoms lists the outermost sub-expressions of n that have a variable and are not arithmetic.
 func (s *inspector) atoms(n node) []node {
 	var atoms []node
@@ -142,7 +148,7 @@ func (s *inspector) atoms(n node) []node {
 		}
 	}
 	walk(n)
-	s.k.Spend(int64(4 * len(seen)))
+	s.k.Spend(int64(atomWork * len(seen)))
 	return atoms
 }
 
@@ -170,6 +176,9 @@ func (s *inspector) leading(sum, atom node) (coef, part, rest node) {
 	return groups[top].coef, groups[top].part, s.others(groups, top)
 }
 
+// subtermWork is the work of listing a node, on the scale of kernel.Kernel.
+const subtermWork = 3
+
 // subterms lists the nodes of n outside folds, arguments first.
 func (s *inspector) subterms(n node) []node {
 	var found []node
@@ -187,6 +196,6 @@ func (s *inspector) subterms(n node) []node {
 		found = append(found, n)
 	}
 	visit(n)
-	s.k.Spend(int64(3 * len(found)))
+	s.k.Spend(int64(subtermWork * len(found)))
 	return found
 }

@@ -14,7 +14,7 @@ type isolator struct {
 	splitter *splitter
 }
 
-// maxIsolated is the most atoms of a sum that we try to take apart.
+// maxIsolated is the most atoms of a sum that we try to take apart, as each costs a normal form.
 const maxIsolated = 8
 
 // view is another expression with the sign of a goal's gap.
@@ -53,6 +53,9 @@ func (s *isolator) core(g goal) (core, multiplier node) {
 	}
 }
 
+// maxViews bounds the atoms that get a view, as each multiplies the moves of calculus.
+const maxViews = 4
+
 // views lists the gap as written, without its denominators, and divided so that a logarithm,
 // an arctangent or the like stands alone, where one derivative removes it.
 func (s *isolator) views(g goal) []view {
@@ -76,7 +79,7 @@ func (s *isolator) views(g goal) []view {
 			awkward = append(awkward, s.g.Var(v))
 		}
 	}
-	for _, atom := range awkward[:min(len(awkward), 4)] {
+	for _, atom := range awkward[:min(len(awkward), maxViews)] {
 		coef, part, rest := s.leading(core, atom)
 		size := s.samples.oriented(g.Region, coef)
 		if size == expr.None || s.g.IsConstant(part) || len(atoms) > maxIsolated {
@@ -91,6 +94,9 @@ func (s *isolator) views(g goal) []view {
 	add(core, multiplier)
 	return views
 }
+
+// unusedHypothesisWeight puts the move after those that use the hypothesis.
+const unusedHypothesisWeight = 30
 
 // confrontingMoves puts one term on a side by itself, and squares away a root or takes the
 // logarithm of an exponential. Where a term's coefficient changes sign, it parts the region.
@@ -120,12 +126,21 @@ func (s *isolator) confrontingMoves(g goal) (options []option) {
 		} else if function != "" {
 			// Rearranging the conclusion seldom helps while an intricate hypothesis is still to be used.
 			o := s.confront(g, coef, part, rest, multiplier, function)
-			o.weight += 30 * boolIndex(slices.ContainsFunc(assumed(g.Region), func(h node) bool { return !s.isAlgebraic(s.g.Total(s.g.Args(h)...)) }))
+			o.weight += unusedHypothesisWeight * boolIndex(slices.ContainsFunc(assumed(g.Region), func(h node) bool { return !s.isAlgebraic(s.g.Total(s.g.Args(h)...)) }))
 			options, tried = append(options, o), append(tried, rest)
 		}
 	}
 	return options
 }
+
+const (
+	// squaringWeight is for the sign that squaring leaves to prove.
+	squaringWeight = 2
+	// logarithmBonus favours logarithms, which turn products into sums.
+	logarithmBonus = 4
+	// signCasesWeight is for the cases on the sign of the rest.
+	signCasesWeight = 4
+)
 
 // confront proves coef*part + rest >= 0, where part >= 0 and coef keeps one sign.
 func (s *isolator) confront(g goal, coef, part, rest, multiplier node, function string) option {
@@ -135,9 +150,9 @@ func (s *isolator) confront(g goal, coef, part, rest, multiplier node, function 
 		a, b = s.g.Mul(size, part), rest
 	}
 	hard := s.rewriter.rewriting(a, b, multiplier, s.rewriter.applying(function, s.prove))
-	weight := 2 + s.forms.weight(g.Region, s.g.Sub(s.g.Square(b), s.g.Square(a)))
+	weight := squaringWeight + s.forms.weight(g.Region, s.g.Sub(s.g.Square(b), s.g.Square(a)))
 	if function == "log" {
-		weight = s.forms.weight(g.Region, s.g.Sub(s.g.Log(b), s.g.Log(a))) - 4
+		weight = s.forms.weight(g.Region, s.g.Sub(s.g.Log(b), s.g.Log(a))) - logarithmBonus
 	}
 	if function == "square" {
 		weight += s.forms.squaredPrimitives(s.g.Add(rest, coef))
@@ -152,7 +167,7 @@ func (s *isolator) confront(g goal, coef, part, rest, multiplier node, function 
 	case rest:
 		return option{s.forms.weight(g.Region, coef) + s.forms.weight(g.Region, rest) + boolIndex(op == expr.OpLess), easy}
 	case expr.None:
-		return option{weight + 4, first(hard, s.splitter.bySignOf(rest, easy, hard))}
+		return option{weight + signCasesWeight, first(hard, s.splitter.bySignOf(rest, easy, hard))}
 	}
 	return option{weight, hard}
 }

@@ -141,6 +141,9 @@ func (s *inspector) listed(cond node) node {
 	return expr.None
 }
 
+// largestWhole keeps whole numbers exact in float64.
+const largestWhole = 1e15
+
 // piecesOf lists what a piecewise function may be on the region.
 func (s *inspector) piecesOf(r *kernel.Region, n node) []node {
 	g, args := s.g, s.g.Args(n)
@@ -158,9 +161,10 @@ func (s *inspector) piecesOf(r *kernel.Region, n node) []node {
 			return []node{g.Int(0), g.Int(1)}
 		}
 	case expr.OpFloor:
+		// Each value of a floor is a case to prove.
 		const few = 16
 		var pieces []node
-		if v := r.Tape().Value(n); v.IsBounded() && v.Hi()-v.Lo() < few && v.Hi() < 1e15 && v.Lo() > -1e15 {
+		if v := r.Tape().Value(n); v.IsBounded() && v.Hi()-v.Lo() < few && v.Hi() < largestWhole && v.Lo() > -largestWhole {
 			for k := int64(v.Lo()); k <= int64(v.Hi()); k++ {
 				pieces = append(pieces, g.Int(k))
 			}

@@ -35,6 +35,21 @@ func (s *sampler) pointsFor(r *kernel.Region, n node) []point {
 	return points
 }
 
+const (
+	// samplePoints is enough to meet most false goals, and is paid for each goal.
+	samplePoints = 96
+	// fewSampledVars is the most variables that get the full sample, as each point costs more with more.
+	fewSampledVars = 5
+	// fewerSamplePoints is the sample for more variables.
+	fewerSamplePoints = 32
+	// triesPerPoint makes up for the draws that hypotheses reject.
+	triesPerPoint = 4
+	// plainEvery says how often a point is drawn with no bias toward the ends.
+	plainEvery = 3
+	// tightDivisor keeps the tight points to a small part of the sample.
+	tightDivisor = 8
+)
+
 func (s *sampler) draw(r *kernel.Region, vars []int) []point {
 	hull := r.Hull()
 	if r.IsEmpty() || len(vars) == 0 {
@@ -44,12 +59,12 @@ func (s *sampler) draw(r *kernel.Region, vars []int) []point {
 	for _, v := range vars {
 		narrowed[v] = r.Tape().Value(s.g.Var(v))
 	}
-	wanted, tries := 96, 96
-	if len(vars) > 5 {
-		wanted, tries = 32, 32
+	wanted, tries := samplePoints, samplePoints
+	if len(vars) > fewSampledVars {
+		wanted, tries = fewerSamplePoints, fewerSamplePoints
 	}
 	if slices.ContainsFunc(r.Hyps, func(h kernel.Hyp) bool { return !h.Derived }) {
-		tries *= 4
+		tries *= triesPerPoint
 	}
 	var points []point
 	if len(vars) == 1 {
@@ -63,8 +78,8 @@ func (s *sampler) draw(r *kernel.Region, vars []int) []point {
 	for i := range tries {
 		p := slices.Clone(hull)
 		for j, v := range vars {
-			p[v] = s.coordinate(rng, r.Box[v], narrowed[v], p[vars[rng.IntN(j+1)]], i%3 == 0)
-			if i < len(s.tight) && i < wanted/8 && v < len(s.tight[i]) && contains(narrowed[v], s.tight[i][v]) {
+			p[v] = s.coordinate(rng, r.Box[v], narrowed[v], p[vars[rng.IntN(j+1)]], i%plainEvery == 0)
+			if i < len(s.tight) && i < wanted/tightDivisor && v < len(s.tight[i]) && contains(narrowed[v], s.tight[i][v]) {
 				p[v] = interval.Point(s.tight[i][v])
 			}
 		}
@@ -96,15 +111,22 @@ func contains(set interval.Interval, x float64) bool {
 // distances are those at which samples lie from an end, or from 0.
 var distances = []float64{0x1p-100, 0x1p-40, 0x1p-20, 0x1p-12, 0x1p-8, 0x1p-6, 0x1p-4, 0.125, 0.25, 0.375, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 9, 14, 24, 50, 200, 1e4, 1e8, 1e20}
 
+const (
+	// shortRange is the widest range that evenly spaced points cover well.
+	shortRange = 64
+	// nearEnd is the share of a short range, at each end, that gets extra points.
+	nearEnd = 0x1p-4
+)
+
 // grid lists values of one variable in ascending order, crowded toward its ends.
 func (s *sampler) grid(span kernel.Range, set interval.Interval) []interval.Interval {
 	lo, hi := set.Lo(), set.Hi()
 	values := []float64{0}
 	for i, d := range distances {
 		switch width := hi - lo; {
-		case width < 64:
+		case width < shortRange:
 			values = append(values, lo+width*float64(i+1)/float64(len(distances)+1))
-			if d < 0x1p-4 {
+			if d < nearEnd {
 				values = append(values, lo+width*d, hi-width*d)
 			}
 		case math.IsInf(lo, 0) && math.IsInf(hi, 0):
@@ -137,10 +159,14 @@ func (s *sampler) grid(span kernel.Range, set interval.Interval) []interval.Inte
 	return grid
 }
 
-// coordinate draws a value: at an end, near one, near another coordinate, or anywhere.
+// coordinateTries bounds the draws for a range that rejects most of them.
+const coordinateTries = 20
+
+// coordinate draws a value: at an end, near one, near another coordinate, or anywhere. Its ten
+// kinds give half of the draws to the first three, where inequalities tend to be tight.
 func (s *sampler) coordinate(rng *rand.Rand, span kernel.Range, set, other interval.Interval, plain bool) interval.Interval {
 	lo, hi := set.Lo(), set.Hi()
-	for range 20 {
+	for range coordinateTries {
 		kind, side := rng.IntN(10), float64(2*rng.IntN(2)-1)
 		if plain {
 			kind = 9
@@ -159,7 +185,7 @@ func (s *sampler) coordinate(rng *rand.Rand, span kernel.Range, set, other inter
 			x = s.k.Constant(end).Mid() - side*near
 		case kind == 4 && other.IsPoint():
 			x = other.Mid() + side*near
-		case hi-lo < 64 || !math.IsInf(hi-lo, 0) && kind > 7:
+		case hi-lo < shortRange || !math.IsInf(hi-lo, 0) && kind > 7:
 			x = lo + (hi-lo)*rng.Float64()
 		case lo >= 0:
 			x = lo + size

@@ -14,7 +14,7 @@ type polynomials struct {
 	rewriter *rewriter
 }
 
-// maxSquarings bounds how often both sides are squared to remove roots.
+// maxSquarings bounds how often both sides are squared to remove roots, as each doubles the degree.
 const maxSquarings = 3
 
 // algebraic proves an inequality that follows from its gap as a polynomial in its atoms.
@@ -22,7 +22,7 @@ func (s *polynomials) algebraic(g goal) *derivation {
 	if _, op, ok := s.k.Gap(g); !ok || op == expr.OpEqual || s.g.HasFold(g.Show) || s.isVast(g.Show) {
 		return nil
 	}
-	return s.limited(s.k.Left()/2, g, first(s.symbolicMeans, s.expanded(maxSquarings)))
+	return s.limited(s.halfOfTheWork(), g, first(s.symbolicMeans, s.expanded(maxSquarings)))
 }
 
 func (s *polynomials) expanded(squarings int) tactic {

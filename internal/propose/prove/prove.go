@@ -42,13 +42,19 @@ type Outcome struct {
 
 const (
 	// maxBudget bounds a search, and leaves room for the check of what that may find.
-	maxBudget          = kernel.CheckBudget / 2
-	fewVariablesBudget = 20_000_000
+	maxBudget = kernel.CheckBudget / 2
+	// The budgets fall with the number of variables, as the odds of a late proof do.
+	fewVariablesBudget  = 20_000_000
+	fourVariablesBudget = 10_000_000
+	longFormulaBudget   = 4_000_000
+	sixVariablesBudget  = 2_500_000
+	manyVariablesBudget = 1_200_000
 )
 
 // DefaultBudget is the work allowed for a problem. Claims in many variables and long formulas
 // get little, since a proof of one is either found quickly or not at all.
 func DefaultBudget(p *problem.Problem) int64 {
+	// A formula of more nodes than this has derivatives too long to search among.
 	const long = 110
 	var conds []expr.Node
 	for _, step := range p.Steps {
@@ -60,13 +66,13 @@ func DefaultBudget(p *problem.Problem) int64 {
 	case n <= 1, n <= 3 && size <= long:
 		return fewVariablesBudget
 	case n == 4 && size <= long/2:
-		return 10_000_000
+		return fourVariablesBudget
 	case n <= 4:
-		return 4_000_000
+		return longFormulaBudget
 	case n <= 6:
-		return 2_500_000
+		return sixVariablesBudget
 	}
-	return 1_200_000
+	return manyVariablesBudget
 }
 
 // Prove looks for a proof, and checks the one that it returns. It leaves p as it is.

@@ -17,14 +17,17 @@ type rearranger struct {
 // byFactors shows the sign of each factor of the gap's normal form, where that is sure progress.
 func (s *rearranger) byFactors(g goal) *derivation {
 	if t := s.factoring(g); t != nil && (s.forms.hardCore(g) == expr.None || s.forms.cancels(g)) {
-		return s.limited(s.k.Left()/3*2, g, t)
+		return s.limited(s.mostOfTheWork(), g, t)
 	}
 	return nil
 }
 
+// clearingWeight puts late the clearing of denominators, which may make derivatives longer.
+const clearingWeight = 10
+
 func (s *rearranger) clearingMoves(g goal) []option {
 	if t := s.factoring(g); t != nil && s.forms.hardCore(g) != expr.None && !s.forms.cancels(g) {
-		return []option{{s.forms.weight(g.Region, s.forms.hardCore(g)) + 10, t}}
+		return []option{{s.forms.weight(g.Region, s.forms.hardCore(g)) + clearingWeight, t}}
 	}
 	return nil
 }
@@ -71,6 +74,9 @@ func (s *rearranger) signChangeMoves(g goal) []option {
 	return nil
 }
 
+// bothSidesWeight puts a function of both sides after the moves on integers and periods.
+const bothSidesWeight = 3
+
 func (s *rearranger) logarithmMoves(g goal) []option {
 	if !s.solver.suitsLogarithms(g.Region, g.Show) {
 		return nil
@@ -86,7 +92,7 @@ func (s *rearranger) logarithmMoves(g goal) []option {
 			return s.prove(g)
 		}
 	}
-	return []option{{3, s.rewriter.rewriting(a, b, s.g.Int(1), s.rule(stepWith("apply", "log"), then))}}
+	return []option{{bothSidesWeight, s.rewriter.rewriting(a, b, s.g.Int(1), s.rule(stepWith("apply", "log"), then))}}
 }
 
 // squaringMoves squares the two sides as they are written, if one is a root.
@@ -122,5 +128,5 @@ func (s *rearranger) rootMoves(g goal) []option {
 	if s.isAlgebraic(s.g.Total(squares[:]...)) {
 		return nil
 	}
-	return []option{{3, s.rewriter.rewriting(squares[0], squares[1], s.g.Int(1), s.rewriter.applying("sqrt", s.prove))}}
+	return []option{{bothSidesWeight, s.rewriter.rewriting(squares[0], squares[1], s.g.Int(1), s.rewriter.applying("sqrt", s.prove))}}
 }

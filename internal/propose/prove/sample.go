@@ -105,6 +105,9 @@ func (s *sampler) oriented(r *kernel.Region, n node) node {
 	return expr.None
 }
 
+// zerosToBelieve is how many zeros pass for an identity. A wrong guess only wastes a step.
+const zerosToBelieve = 12
+
 // vanishes reports whether n seems to be 0 wherever it is a real, and is one somewhere.
 func (s *sampler) vanishes(r *kernel.Region, n node) bool {
 	zero, seen := true, 0
@@ -112,7 +115,7 @@ func (s *sampler) vanishes(r *kernel.Region, n node) bool {
 		if v := tape.Value(n); v.IsBounded() {
 			zero, seen = signAt(v) == 0, seen+1
 		}
-		return zero && seen < 12
+		return zero && seen < zerosToBelieve
 	})
 	return zero && seen > 0
 }
@@ -122,6 +125,7 @@ func (s *sampler) watch(g goal) { s.root, s.suspects = g, nil }
 
 // suspect keeps a point at which the conclusion of one of the problem's steps is in doubt.
 func (s *sampler) suspect(g goal, p point) {
+	// Each suspect costs the caller an exact judgement.
 	const most = 8
 	if g.Region == s.root.Region && g.Show == s.root.Show || g.Show == s.root.Show && len(s.suspects) < most && len(assumed(g.Region)) >= len(assumed(s.root.Region)) {
 		s.suspects = append(s.suspects, p)
@@ -156,6 +160,9 @@ func (s *sampler) reaches(r *kernel.Region, a node, span kernel.Range) (inside b
 
 func exact(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }
 
+// zeroWidth is the width below which an enclosure of 0 looks like 0, well above rounding.
+const zeroWidth = 1e-9
+
 // failingFace finds the closed end on which a strict condition most often fails at the samples.
 func (s *sampler) failingFace(g goal, cond node) (x node, end string) {
 	x, most := expr.None, 0
@@ -173,7 +180,7 @@ func (s *sampler) failingFace(g goal, cond node) (x node, end string) {
 				p = slices.Clone(p)
 				p[v] = s.k.Constant(at)
 				moved.Run(p)
-				if value := moved.Value(s.g.Sub(s.g.Arg(cond, 1), s.g.Arg(cond, 0))); signAt(value) == 0 && value.Hi()-value.Lo() < 1e-9 {
+				if value := moved.Value(s.g.Sub(s.g.Arg(cond, 1), s.g.Arg(cond, 0))); signAt(value) == 0 && value.Hi()-value.Lo() < zeroWidth {
 					count++
 				}
 			}

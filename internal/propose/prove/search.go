@@ -5,11 +5,15 @@ import (
 )
 
 // rounds lists the attempts at each goal of a problem: its fuel, its patience, and its
-// share of the work that is left, in percent.
+// share of the work that is left, in percent. Fuel grows, so short proofs are found first; the fourth
+// round gives bisection all that it can use.
 var rounds = []struct {
 	fuel            int
 	patience, share int64
 }{{3, 60_000, 15}, {6, 150_000, 25}, {10, 150_000, 30}, {6, maxBudget, 50}, {20, 400_000, 100}}
+
+// partsBudgetFactor lets each of several coordinates have a budget like the whole's.
+const partsBudgetFactor = 8
 
 // search proves the goals of the problem, or says what was left.
 func (s *strategy) search(budget int64) (records []kernel.Record, left string) {
@@ -19,7 +23,7 @@ func (s *strategy) search(budget int64) (records []kernel.Record, left string) {
 		goals = s.k.Goals(s.p)
 		for _, g := range goals {
 			// The parts of a sum have few variables, and so earn more than the whole was given.
-			d := s.limited(min(8*budget, fewVariablesBudget), g, s.separator.separately)
+			d := s.limited(min(partsBudgetFactor*budget, fewVariablesBudget), g, s.separator.separately)
 			if before := s.k.Work(); d == nil {
 				d = s.limited(budget, g, s.deepen)
 				budget -= s.k.Work() - before
@@ -40,11 +44,14 @@ func (s *strategy) search(budget int64) (records []kernel.Record, left string) {
 	return records, ""
 }
 
+// firstBisectionDivisor leaves most of the work to the rounds, in case bisection fails.
+const firstBisectionDivisor = 4
+
 func (s *strategy) deepen(g goal) (d *derivation) {
 	s.samples.watch(g)
 	// The derivatives of an iterated map are too long to be of use, so bisection has the first turn.
 	if gap, _, ok := s.k.Gap(g); ok && s.isVast(gap) && s.evident(g) == nil && !s.samples.isFalse(g) {
-		if d = s.bisector.bisect(g, s.k.Left()/4); d != nil {
+		if d = s.bisector.bisect(g, s.k.Left()/firstBisectionDivisor); d != nil {
 			return d
 		}
 	}

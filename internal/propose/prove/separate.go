@@ -29,6 +29,7 @@ type separation struct {
 
 // separately proves an inequality between sums one coordinate at a time.
 func (s *separator) separately(g goal) *derivation {
+	// With fewer variables, the general search does as well.
 	const fewestVars = 3
 	if _, op, ok := s.k.Gap(g); !ok || op == expr.OpEqual || len(s.g.Vars(g.Show)) < fewestVars || g.Tape().Truth(g.Show).Holds() {
 		return nil
@@ -54,6 +55,7 @@ func (s *separator) separately(g goal) *derivation {
 
 // separate takes as shared the variables that are in most addends, until the rest fall apart.
 func (s *separator) separate(g goal) (parts separation, ok bool) {
+	// With more shared variables, a part is hardly easier than the whole.
 	const mostShared = 2
 	lesser := s.k.Addends(s.g.Arg(g.Show, 0))
 	addends := slices.Concat(lesser, s.k.Addends(s.g.Arg(g.Show, 1)))

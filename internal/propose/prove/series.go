@@ -21,7 +21,7 @@ func (s *inductor) forAllIntegers(g goal) *derivation {
 	case len(s.series(g.Show)) > 0:
 		return first(s.writtenOut, s.aligned(s.prove), s.telescoped(s.prove), s.termwise, s.induction, s.named(s.prove))(g)
 	case len(s.counters(g)) > 0:
-		return s.limited(s.k.Left()/3, g, s.induction)
+		return s.limited(s.thirdOfTheWork(), g, s.induction)
 	}
 	return nil
 }
@@ -117,7 +117,7 @@ func (s *inductor) termwise(g goal) *derivation {
 			candidates = append(candidates, []node{s.forms.simplify(g.Region, s.g.Div(bound, s.g.Add(s.g.Sub(hi, lo), one))), one})
 		}
 		for _, terms := range candidates {
-			if d := s.limited(s.k.Left()/2, g, s.rule(stepWith("termwise", endName(side == 1), terms...))); d != nil {
+			if d := s.limited(s.halfOfTheWork(), g, s.rule(stepWith("termwise", endName(side == 1), terms...))); d != nil {
 				return d
 			}
 		}

@@ -16,14 +16,23 @@ type solver struct {
 	bounded map[formKey][]bound
 }
 
+const (
+	// maxDenominator keeps to simple fractions, which few numbers are near by chance.
+	maxDenominator = 12
+	// largestRecognised is the size past which a point of bisection is too coarse to name.
+	largestRecognised = 1e6
+	// recognisedWithin is loose, as bisection stops only near a point, and each guess is tested.
+	recognisedWithin = 2e-3
+)
+
 // recognise lists simple constants that are close to a number.
 func (s *solver) recognise(x float64) []node {
 	g := s.g
 	var guesses []node
 	for _, unit := range []node{g.Int(1), g.Pi(), g.E(), g.Div(g.Int(1), g.E()), g.Sqrt(g.Int(2)), g.Sqrt(g.Int(3)), g.Log(g.Int(2))} {
 		ratio := x / s.k.Constant(unit).Mid()
-		for q := 1.0; q <= 12 && math.Abs(ratio) < 1e6; q++ {
-			if p := math.Round(ratio * q); math.Abs(ratio*q-p) < 2e-3 {
+		for q := 1.0; q <= maxDenominator && math.Abs(ratio) < largestRecognised; q++ {
+			if p := math.Round(ratio * q); math.Abs(ratio*q-p) < recognisedWithin {
 				guesses = append(guesses, g.Mul(g.Frac(int64(p), int64(q)), unit))
 				break
 			}
@@ -32,10 +41,13 @@ func (s *solver) recognise(x float64) []node {
 	return guesses
 }
 
+// maxInversions bounds the nested functions that are undone, as each may double the roots.
+const maxInversions = 4
+
 // solve guesses values of x, in the other variables, at which n is 0.
 func (s *solver) solve(r *kernel.Region, n, x node) []node {
 	var roots []node
-	for _, root := range s.roots(r, n, x, 4) {
+	for _, root := range s.roots(r, n, x, maxInversions) {
 		root = s.forms.simplify(r, root)
 		if !s.g.DependsOn(root, x) && r.Tape().Value(root).HasReal() && !slices.Contains(roots, root) {
 			roots = append(roots, root)

@@ -104,11 +104,15 @@ func (s *strategy) attack(g goal) *derivation {
 	return first(s.bisector.patientBisection, s.explore)(g)
 }
 
-// maxFreeDepth is the nesting of steps past which every move costs fuel.
+// maxFreeDepth is the nesting of steps past which every move costs fuel, so that free moves end.
 const maxFreeDepth = 24
 
-// briefWork is the most work of a failed move that counts as not having applied.
+// briefWork is the most work of a failed move that counts as not having applied:
+// half of a quick bisection.
 const briefWork = 30_000
+
+// longFactoringWork is the work after which failed factoring counts as a failed move.
+const longFactoringWork = 4 * briefWork
 
 // explore tries the moves on a comparison whose sides are regular and have no pieces, in
 // stages, and within each stage the lightest first. A move costs fuel, and more after
@@ -122,7 +126,7 @@ func (s *strategy) explore(g goal) *derivation {
 	if d := first(s.hypotheses.fromHypothesis, s.rearranger.byFactors)(g); d != nil {
 		return d
 	}
-	if s.k.Work()-start > 4*briefWork {
+	if s.k.Work()-start > longFactoringWork {
 		cost++
 	}
 	stages := s.order.manyVariables
@@ -147,7 +151,7 @@ func (s *strategy) explore(g goal) *derivation {
 			if op != expr.OpEqual && len(assumed(g.Region)) == 0 && (i == 0 || len(s.variables(g)) == 1 && o.weight > 0 && o.weight < s.forms.weight(g.Region, gap) && s.depth < maxFreeDepth) {
 				price--
 			}
-			d := s.limited(s.k.Left()/3*2, g, func(g goal) *derivation {
+			d := s.limited(s.mostOfTheWork(), g, func(g goal) *derivation {
 				s.fuel -= price
 				return o.tactic(g)
 			})

@@ -39,9 +39,19 @@ func (s *substituter) separates(r *kernel.Region, gap, t node) bool {
 	})
 }
 
+const (
+	// maxGeneralized bounds the subterms, as each is tried on the whole goal.
+	maxGeneralized = 150
+	// generalizeWeight is for a new variable, which forgets how it depends on the others.
+	generalizeWeight = 8
+	// hiddenVariableBonus is for each variable that the goal loses.
+	hiddenVariableBonus = 4
+)
+
 // generalizations names a sub-expression through which alone some variable acts: those
 // that leave fewer variables or separate them, or else the others.
 func (s *substituter) generalizations(g goal, decisive bool) (options []option) {
+	// Only the candidates that hide most variables are likely to help.
 	const tries = 2
 	type candidate struct {
 		n      node
@@ -50,7 +60,7 @@ func (s *substituter) generalizations(g goal, decisive bool) (options []option) 
 	var candidates []candidate
 	terms, count := s.subterms(g.Show), len(s.variables(g))
 	for _, n := range terms {
-		if s.g.Op(n).IsCondition() || len(s.g.Vars(n)) < 2 || !isArithmetic(s.g.Op(n)) || slices.Contains(s.g.Args(g.Show), n) || len(terms) > 150 {
+		if s.g.Op(n).IsCondition() || len(s.g.Vars(n)) < 2 || !isArithmetic(s.g.Op(n)) || slices.Contains(s.g.Args(g.Show), n) || len(terms) > maxGeneralized {
 			continue
 		}
 		rest := s.g.Vars(append(g.Conds(), s.k.Replace(g.Show, n, g.Next()))...)
@@ -65,7 +75,7 @@ func (s *substituter) generalizations(g goal, decisive bool) (options []option) 
 			span := s.rangeOf(value)
 			gap, _, _ := s.k.Gap(g)
 			if decisive == (c.hidden > 0 || s.separates(g.WithRange(g.Next(), span), s.k.Replace(gap, c.n, g.Next()), g.Next())) {
-				options = append(options, option{8 - 4*c.hidden, s.rule(stepWith("generalize", kernel.Brackets(span.Ends), c.n, span.Lo, span.Hi))})
+				options = append(options, option{generalizeWeight - hiddenVariableBonus*c.hidden, s.rule(stepWith("generalize", kernel.Brackets(span.Ends), c.n, span.Lo, span.Hi))})
 			}
 		}
 	}
@@ -85,6 +95,9 @@ func (s *substituter) rangeOf(set interval.Interval) kernel.Range {
 	return kernel.Range{Lo: end(set.Lo()), Hi: end(set.Hi()), Ends: expr.Ends{LoOpen: set.LoOpen(), HiOpen: set.HiOpen()}}
 }
 
+// ratioWeight puts last this guess that a claim is homogeneous.
+const ratioWeight = 15
+
 // ratios puts y = t*x for two variables that start at 0. That removes one of them from a
 // homogeneous claim, and spreads out a corner at which the two sides meet.
 func (s *substituter) ratios(g goal) []option {
@@ -98,7 +111,7 @@ func (s *substituter) ratios(g goal) []option {
 		return nil
 	}
 	x, y := starting[len(starting)-2], starting[len(starting)-1]
-	return []option{{15, func(g goal) *derivation {
+	return []option{{ratioWeight, func(g goal) *derivation {
 		change := func(g goal) *derivation {
 			brackets := kernel.Brackets(expr.Ends{LoOpen: g.Range(y).LoOpen, HiOpen: true})
 			return s.by(g, stepWith("change", brackets, y, s.g.Mul(g.Next(), x), s.g.Div(y, x), s.g.Int(0), s.g.Inf()))
@@ -128,6 +141,9 @@ func (s *substituter) periodMoves(g goal) []option {
 	return nil
 }
 
+// orderingWeight is for doubling the goal.
+const orderingWeight = 10
+
 // orderingMoves splits on the order of two variables that are equal where bisection stopped,
 // as they are where a symmetric inequality is tight.
 func (s *substituter) orderingMoves(g goal) []option {
@@ -135,7 +151,7 @@ func (s *substituter) orderingMoves(g goal) []option {
 	for i, v := range vars {
 		for _, w := range vars[:i] {
 			if trouble != nil && g.Box[v] == g.Box[w] && trouble[v] == trouble[w] && s.seemsSymmetric(g, s.g.Var(v), s.g.Var(w)) {
-				return []option{{10, s.rule(step("cases", s.g.LessEq(s.g.Var(w), s.g.Var(v))), s.hypotheses.confined(s.g.Var(v)), s.hypotheses.confined(s.g.Var(w)))}}
+				return []option{{orderingWeight, s.rule(step("cases", s.g.LessEq(s.g.Var(w), s.g.Var(v))), s.hypotheses.confined(s.g.Var(v)), s.hypotheses.confined(s.g.Var(w)))}}
 			}
 		}
 	}

@@ -36,8 +36,18 @@ func (s *inductor) tails(g goal, n node) []node {
 	return tails
 }
 
+const (
+	// leastTailSize and greatestTailSize reject a fit whose constant is not of a usual size.
+	leastTailSize = 1e-3
+	// greatestTailSize is the other end of that range.
+	greatestTailSize = 1e3
+	// tailSlack gives a second guess room for the terms of lower order.
+	tailSlack = 1.1
+)
+
 // powerTails fits c/n^p to a gap's fall from n to n + 1. The falls to come then add up to about its integral.
 func (s *inductor) powerTails(n, fall node) (tails []node) {
+	// At far the leading power dominates. Twelfths include halves, thirds and quarters.
 	const far, parts = 1024, 12
 	if !slices.Equal(s.g.Vars(fall), s.g.Vars(n)) {
 		return nil
@@ -45,11 +55,11 @@ func (s *inductor) powerTails(n, fall node) (tails []node) {
 	at := func(value int64) float64 { return s.k.Constant(s.k.At(fall, n, s.g.Int(value))).Mid() }
 	power := math.Round(parts*math.Log2(at(far)/at(2*far))) / parts
 	size := at(far) * math.Pow(far, power) / (power - 1)
-	if !(power > 1 && size > 1e-3 && size < 1e3) {
+	if !(power > 1 && size > leastTailSize && size < greatestTailSize) {
 		return nil
 	}
 	scale := s.g.Pow(n, s.g.Frac(int64(math.Round(parts*(1-power))), parts))
-	for _, numerator := range []float64{math.Round(parts * size), math.Ceil(parts*size*1.1 + 0.5)} {
+	for _, numerator := range []float64{math.Round(parts * size), math.Ceil(parts*size*tailSlack + 0.5)} {
 		tails = append(tails, s.g.Mul(s.g.Frac(int64(numerator), parts), scale))
 	}
 	return tails

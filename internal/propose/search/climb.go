@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	brood = 8 // the moves that a climber tries at once
-	trail = 8 // the earlier positions that it remembers
+	movesAtOnce = 8 // the moves that a climber tries at once; a column holds several climbers' worth
+	trail       = 8 // the earlier positions that it remembers, enough to give a valley's direction
 )
 
 // climber is a local descent by random moves of many kinds and sizes. It takes the
-// best of each brood, and follows a valley by stepping along its own trail.
+// best of each batch, and follows a valley by stepping along its own trail.
 type climber struct {
 	target target
 	x      []float64
@@ -20,120 +20,151 @@ type climber struct {
 	step   float64
 	trail  [trail][]float64
 	moves  int
-	// wall is a rejected point with a better key, beyond a hypothesis. The optimum often lies between.
-	wall    []float64
-	hasWall bool
-	stalled int
-	age     int
+	// rejected is a rejected point with a better key, beyond a hypothesis. The optimum often lies between.
+	rejected    []float64
+	hasRejected bool
+	stalled     int
+	age         int
 }
 
 func newClimber(size int) *climber {
-	c := &climber{x: make([]float64, size), wall: make([]float64, size)}
+	c := &climber{x: make([]float64, size), rejected: make([]float64, size)}
 	for i := range c.trail {
 		c.trail[i] = make([]float64, size)
 	}
 	return c
 }
 
+// firstClimbStep is a tenth of a coordinate's scale. Later steps adapt.
+const firstClimbStep = 0.1
+
 func (c *climber) start(t target, x []float64) {
 	copy(c.x, x)
-	c.target, c.score, c.step = t, worstScore, 0.1
-	c.moves, c.stalled, c.age, c.hasWall = 0, 0, 0, false
+	c.target, c.score, c.step = t, worstScore, firstClimbStep
+	c.moves, c.stalled, c.age, c.hasRejected = 0, 0, 0, false
 }
 
+const (
+	// basePatience is how many generations without gain end any climb.
+	basePatience = 12
+	// patientAxes caps the two further generations that each coordinate earns.
+	patientAxes = 24
+	// patiencesPerClimber gives each climber room for several restarts.
+	patiencesPerClimber = 8
+	// longestClimb ends, in units of patience, a climb that only creeps.
+	longestClimb = 20
+)
+
 // climb descends from the best samples until the share of the budget is spent.
-func (h *hunt) climb(until float64) {
-	if len(h.targets) == 0 || len(h.chart.blocks) == 0 {
+func (sr *searcher) climb(until float64) {
+	if len(sr.targets) == 0 || len(sr.coords.blocks) == 0 {
 		return
 	}
 	// A climb needs more generations in more dimensions, and few climbers make room for them.
-	patience := 12 + 2*min(len(h.chart.axes), 24)
-	count := min(max(h.pointsUntil(until)/(brood*patience*8), 1), floateval.Lanes/brood)
+	patience := basePatience + 2*min(len(sr.coords.axes), patientAxes)
+	count := min(max(sr.pointsUntil(until)/(movesAtOnce*patience*patiencesPerClimber), 1), floateval.Lanes/movesAtOnce)
 	climbers := make([]*climber, count)
 	for k := range climbers {
-		climbers[k] = newClimber(len(h.chart.axes))
-		h.restart(climbers[k])
+		climbers[k] = newClimber(len(sr.coords.axes))
+		sr.restart(climbers[k])
 	}
 	var steps [floateval.Lanes]float64
-	for h.goesOn(until) {
+	for sr.goesOn(until) {
 		for k, c := range climbers {
-			for lane := k * brood; lane < (k+1)*brood; lane++ {
-				copy(h.points[lane], c.x)
-				if c.age > 0 || lane > k*brood {
-					steps[lane] = h.drawer.move(c, h.points[lane])
+			for lane := k * movesAtOnce; lane < (k+1)*movesAtOnce; lane++ {
+				copy(sr.points[lane], c.x)
+				if c.age > 0 || lane > k*movesAtOnce {
+					steps[lane] = sr.drawer.move(c, sr.points[lane])
 				}
 			}
 		}
-		h.evaluate(count*brood, false)
+		sr.evaluate(count*movesAtOnce, false)
 		for k, c := range climbers {
-			h.advance(c, k*brood, steps[k*brood:])
-			if c.stalled > patience || c.age > 20*patience {
-				h.retire(c)
-				h.restart(c)
+			sr.advance(c, k*movesAtOnce, steps[k*movesAtOnce:])
+			if c.stalled > patience || c.age > longestClimb*patience {
+				sr.retire(c)
+				sr.restart(c)
 			}
 		}
 	}
 	for _, c := range climbers {
-		h.retire(c)
+		sr.retire(c)
 	}
 }
 
-func (h *hunt) advance(c *climber, firstLane int, steps []float64) {
+const (
+	// stepShrink is gentle, as one generation may fail by chance.
+	stepShrink = 0.7
+	// leastStep is near the resolution of float64.
+	leastStep = 1e-14
+	// leastGain is the relative gain below which a climb counts as stalled.
+	leastGain = 1e-4
+	// stepGrowth about undoes one failure's stepShrink.
+	stepGrowth = 1.5
+	// greatestStep already crosses a coordinate's whole scale.
+	greatestStep = 2
+)
+
+func (sr *searcher) advance(c *climber, firstLane int, steps []float64) {
 	best, bestScore := -1, c.score
-	for k := range brood {
+	for k := range movesAtOnce {
 		lane := firstLane + k
-		s := h.gauge.score(c.target, lane)
+		s := sr.scorer.score(c.target, lane)
 		if s.beats(bestScore) {
 			best, bestScore = k, s
-		} else if s.unmet > 0 && c.score.unmet == 0 && !c.hasWall && h.gauge.key(c.target, lane) < c.score.key {
-			c.hasWall = true
-			copy(c.wall, h.points[lane])
+		} else if s.unmet > 0 && c.score.unmet == 0 && !c.hasRejected && sr.scorer.key(c.target, lane) < c.score.key {
+			c.hasRejected = true
+			copy(c.rejected, sr.points[lane])
 		}
 	}
 	c.age++
 	c.stalled++
 	if best < 0 {
-		c.step = max(c.step*0.7, 1e-14)
+		c.step = max(c.step*stepShrink, leastStep)
 		return
 	}
-	if bestScore.unmet < c.score.unmet || c.score.key-bestScore.key > 1e-4*math.Abs(bestScore.key) {
+	if bestScore.unmet < c.score.unmet || c.score.key-bestScore.key > leastGain*math.Abs(bestScore.key) {
 		c.stalled = 0
 	}
 	if steps[best] > 0 {
-		c.step = min(math.Sqrt(c.step*steps[best])*1.5, 2)
+		c.step = min(math.Sqrt(c.step*steps[best])*stepGrowth, greatestStep)
 	}
 	copy(c.trail[c.moves%trail], c.x)
-	copy(c.x, h.points[firstLane+best])
+	copy(c.x, sr.points[firstLane+best])
 	c.moves, c.score = c.moves+1, bestScore
 }
 
-func (h *hunt) retire(c *climber) {
+func (sr *searcher) retire(c *climber) {
 	if c.score.unmet == 0 && !math.IsInf(c.score.key, 1) {
-		h.summits[h.targetIndex(c.target)].offerApart(c.x, c.score)
+		sr.climbEnds[sr.targetIndex(c.target)].offerApart(c.x, c.score)
 	}
 }
 
+// freshStartChance keeps some climbs away from the points that are known.
+const freshStartChance = 0.3
+
 // restart sends a climber to the next target, from a leading sample or the best of a fresh few.
-func (h *hunt) restart(c *climber) {
-	index := (h.restarts + h.firstTarget) % len(h.targets)
-	round := h.restarts / len(h.targets)
-	h.restarts++
-	if leaders := &h.leaders[index]; round%2 == 0 && round/2 < len(leaders.entries) {
-		c.start(h.targets[index], leaders.entries[round/2].x)
+func (sr *searcher) restart(c *climber) {
+	index := (sr.restarts + sr.firstTarget) % len(sr.targets)
+	round := sr.restarts / len(sr.targets)
+	sr.restarts++
+	if bestSamples := &sr.bestSamples[index]; round%2 == 0 && round/2 < len(bestSamples.entries) {
+		c.start(sr.targets[index], bestSamples.entries[round/2].x)
 		return
 	}
-	if arrivals := &h.arrivals; len(arrivals.points) > 0 {
-		c.start(h.targets[index], arrivals.points[h.rng.IntN(len(arrivals.points))])
+	if admissible := &sr.admissible; len(admissible.points) > 0 {
+		c.start(sr.targets[index], admissible.points[sr.rng.IntN(len(admissible.points))])
 	} else {
-		c.start(h.targets[index], c.x)
+		c.start(sr.targets[index], c.x)
 	}
-	if len(h.arrivals.points) == 0 || h.drawer.chance(0.3) {
-		h.drawer.point(c.x)
+	if len(sr.admissible.points) == 0 || sr.drawer.chance(freshStartChance) {
+		sr.drawer.point(c.x)
 	}
 }
 
 // move changes x, which starts at the climber's position. It returns the size of the
-// step if that should guide later ones, or else 0.
+// step if that should guide later ones, or else 0. The odds here and in leap only mix the kinds
+// of move: each is common enough to be tried in every climb.
 func (d *drawer) move(c *climber, x []float64) (step float64) {
 	step = c.step * d.decades(-1, 1)
 	if d.chance(0.2) {
@@ -161,9 +192,9 @@ func (d *drawer) move(c *climber, x []float64) (step float64) {
 			x[one] += step * d.rng.NormFloat64() * d.unit(one, x[one], true)
 		}
 		step = 0
-	case choice < 14 && c.hasWall:
-		d.extend(x, c.wall, -d.decades(-1.5, 0), false)
-		c.hasWall, step = d.chance(0.7), 0
+	case choice < 14 && c.hasRejected:
+		d.extend(x, c.rejected, -d.decades(-1.5, 0), false)
+		c.hasRejected, step = d.chance(0.7), 0
 	default:
 		d.leap(x, block, one, step)
 		step = 0
@@ -214,7 +245,7 @@ func (d *drawer) leap(x []float64, block []int, one int, step float64) {
 	factor := math.Exp(d.rng.NormFloat64() * d.decades(-2, 0.7))
 	switch d.rng.IntN(8) {
 	case 0:
-		x[one] = d.value(&d.axes[one], d.mixedFlavour())
+		x[one] = d.value(&d.axes[one], d.mixedKind())
 	case 1:
 		x[one] = d.axes[one].anchor(x[one])
 		if d.chance(0.4) {

@@ -8,44 +8,47 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// drawer makes random points of a chart, leaning toward the places where claims break.
+// drawer makes random points of a coordinate map, biased toward the places where claims break.
+// Its odds and ranges of decades only mix the kinds of point, so that each turns up often in a
+// few thousand draws. No verdict depends on them.
 type drawer struct {
 	axes   []axis
 	blocks [][]int
 	rng    *rand.Rand
-	// landmarks are the constants of the claim, which often mark its delicate points.
-	landmarks []float64
+	// constants are the constants of the claim, which often mark its delicate points.
+	constants []float64
 }
 
-func newDrawer(c *chart, rng *rand.Rand) *drawer {
-	const mostLandmarks = 32
+func newDrawer(c *coordinateMap, rng *rand.Rand) *drawer {
+	// With more, each would be drawn too seldom to matter.
+	const mostConstants = 32
 	d := &drawer{axes: c.axes, blocks: c.blocks, rng: rng}
 	var roots []expr.Node
 	for _, cond := range c.conditions {
 		roots = append(roots, cond.node)
 	}
 	for _, n := range c.g.Reachable(roots...) {
-		if len(d.landmarks) < mostLandmarks && c.g.Op(n) == expr.OpRat {
-			if x := math.Abs(c.float(n)); x > 1e-300 && x < 1e300 && !slices.Contains(d.landmarks, x) {
-				d.landmarks = append(d.landmarks, x)
+		if len(d.constants) < mostConstants && c.g.Op(n) == expr.OpRat {
+			if x := math.Abs(c.float(n)); x > 1e-300 && x < 1e300 && !slices.Contains(d.constants, x) {
+				d.constants = append(d.constants, x)
 			}
 		}
 	}
 	return d
 }
 
-// flavour is a kind of value.
-type flavour int
+// valueKind is a kind of value.
+type valueKind int
 
 const (
-	ordinary flavour = iota // uniform, or of about unit size
-	simple                  // an end, a short fraction or a landmark
-	scaled                  // some orders of magnitude from an end or from 0
-	extreme                 // many orders of magnitude
-	beside                  // just off a simple value
+	ordinary valueKind = iota // uniform, or of about unit size
+	simple                    // an end, a short fraction or a constant of the claim
+	scaled                    // some orders of magnitude from an end or from 0
+	extreme                   // many orders of magnitude
+	beside                    // just off a simple value
 )
 
-var mixedFlavours = [...]flavour{ordinary, ordinary, ordinary, simple, simple, scaled, scaled, scaled, extreme, beside}
+var mixedKinds = [...]valueKind{ordinary, ordinary, ordinary, simple, simple, scaled, scaled, scaled, extreme, beside}
 
 func (a *axis) clamp(x float64) float64 {
 	if a.integer {
@@ -80,7 +83,7 @@ func (d *drawer) decades(lo, hi float64) float64 {
 	return math.Exp(math.Ln10 * (lo + (hi-lo)*d.rng.Float64()))
 }
 
-func (d *drawer) mixedFlavour() flavour { return mixedFlavours[d.rng.IntN(len(mixedFlavours))] }
+func (d *drawer) mixedKind() valueKind { return mixedKinds[d.rng.IntN(len(mixedKinds))] }
 
 // offset is a point at the given distance from an end or from 0.
 func (d *drawer) offset(a *axis, distance float64) float64 {
@@ -112,10 +115,11 @@ func (d *drawer) span(a *axis, decades float64) float64 {
 	return d.decades(lo, hi)
 }
 
-func (d *drawer) value(a *axis, f flavour) float64 {
+func (d *drawer) value(a *axis, f valueKind) float64 {
 	if a.lo == a.hi {
 		return a.lo
 	}
+	// A kind of value that misses the axis so often gives way to an ordinary one.
 	const attempts = 4
 	for range attempts {
 		if x := d.candidate(a, f); a.contains(x) {
@@ -125,7 +129,7 @@ func (d *drawer) value(a *axis, f flavour) float64 {
 	return a.clamp(d.candidate(a, ordinary))
 }
 
-func (d *drawer) candidate(a *axis, f flavour) float64 {
+func (d *drawer) candidate(a *axis, f valueKind) float64 {
 	switch f {
 	case simple:
 		return d.simpleValue(a)
@@ -163,8 +167,8 @@ func (d *drawer) simpleValue(a *axis) float64 {
 		return d.offset(a, 1)
 	case choice == 7 && a.isBounded():
 		return a.from/2 + a.to/2
-	case choice == 8 && len(d.landmarks) > 0:
-		x := d.sign() * d.landmarks[d.rng.IntN(len(d.landmarks))]
+	case choice == 8 && len(d.constants) > 0:
+		x := d.sign() * d.constants[d.rng.IntN(len(d.constants))]
 		if d.chance(0.25) {
 			return 1 / x
 		}
@@ -173,24 +177,31 @@ func (d *drawer) simpleValue(a *axis) float64 {
 	return d.sign() * float64(1+d.rng.IntN(1+d.rng.IntN(8))) / float64(1+d.rng.IntN(1+d.rng.IntN(8)))
 }
 
+const (
+	// correlatedChance is how often a block follows another, as sides often meet where two are equal.
+	correlatedChance = 0.25
+	// commonScaleChance is small, as most claims are not homogeneous.
+	commonScaleChance = 0.15
+)
+
 // point fills x.
 func (d *drawer) point(x []float64) {
-	temperament := d.rng.IntN(10)
+	mixture := d.rng.IntN(10)
 	for k, block := range d.blocks {
 		f := ordinary
 		switch {
-		case temperament >= 4:
-			f = d.mixedFlavour()
-		case temperament == 3:
+		case mixture >= 4:
+			f = d.mixedKind()
+		case mixture == 3:
 			f = simple
 		}
 		d.block(x, block, f)
-		if k > 0 && temperament > 0 && d.chance(0.25) {
-			d.echo(x, block, d.blocks[d.rng.IntN(k)], f == simple)
+		if k > 0 && mixture > 0 && d.chance(correlatedChance) {
+			d.correlate(x, block, d.blocks[d.rng.IntN(k)], f == simple)
 		}
 	}
 	// One scale for all keeps a point's shape while it moves toward 0 or away from it.
-	if temperament != 3 && d.chance(0.15) {
+	if mixture != 3 && d.chance(commonScaleChance) {
 		factor := d.decades(-6, 2)
 		for i := range d.axes {
 			if a := &d.axes[i]; !a.integer && a.contains(factor*x[i]) {
@@ -200,13 +211,13 @@ func (d *drawer) point(x []float64) {
 	}
 }
 
-func (d *drawer) block(x []float64, block []int, f flavour) {
+func (d *drawer) block(x []float64, block []int, f valueKind) {
 	first := &d.axes[block[0]]
 	if len(block) == 1 {
 		x[block[0]] = d.value(first, f)
 		return
 	}
-	common, other := d.value(first, f), d.value(first, d.mixedFlavour())
+	common, other := d.value(first, f), d.value(first, d.mixedKind())
 	pattern, odd := d.rng.IntN(10), d.rng.IntN(len(block))
 	if f == ordinary && d.chance(0.5) {
 		pattern = 0
@@ -221,7 +232,7 @@ func (d *drawer) block(x []float64, block []int, f flavour) {
 		case 0, 1:
 			x[i] = d.value(a, f)
 		case 2:
-			x[i] = d.value(a, d.mixedFlavour())
+			x[i] = d.value(a, d.mixedKind())
 		case 3: // of one size
 			x[i] = common * d.rng.NormFloat64()
 		case 4: // all equal, or nearly
@@ -256,8 +267,8 @@ func (d *drawer) block(x []float64, block []int, f flavour) {
 	}
 }
 
-// echo makes a block equal, proportional or close to an earlier one.
-func (d *drawer) echo(x []float64, block, source []int, exactly bool) {
+// correlate makes a block equal, proportional or close to an earlier one.
+func (d *drawer) correlate(x []float64, block, source []int, exactly bool) {
 	if d.axes[block[0]].integer != d.axes[source[0]].integer || len(source) != len(block) && len(source) != 1 {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 
 // exact gives the exact coordinates that floats stand for: a closed end, or the
 // shortest fraction or decimal that rounds to the float.
-func (c *chart) exact(x []float64) []expr.Node {
+func (c *coordinateMap) exact(x []float64) []expr.Node {
 	nodes := make([]expr.Node, len(c.axes))
 	for i := range c.axes {
 		if nodes[i] = c.axes[i].endAt(x[i]); nodes[i] == expr.None {
@@ -31,6 +31,7 @@ func (a *axis) endAt(x float64) expr.Node {
 }
 
 func shortRat(x float64) *big.Rat {
+	// A longer fraction is no easier to read than a decimal.
 	const largestDenominator = 1000
 	if p, q, ok := nearFraction(x, largestDenominator, 0); ok {
 		return big.NewRat(p, q)
@@ -61,8 +62,21 @@ func nearFraction(x float64, largestDenominator int64, within float64) (p, q int
 	return 0, 0, false
 }
 
+// formDenominators bound the fractions in a closed form: the simplest of every form come first.
+var formDenominators = []int64{12, 100}
+
+const (
+	// largestFormValue keeps numerators short too, so that few forms match by chance.
+	largestFormValue = 20
+	// longDenominator is for a last try at a plain fraction.
+	longDenominator = 10_000
+	// longFractionWithin is far below the spacing of such fractions.
+	longFractionWithin = 1e-11
+)
+
 // recognise guesses the closed form that a descent was nearing: 1/3, pi/2, e, sqrt(2), log(2).
 func recognise(g *expr.Graph, x float64) expr.Node {
+	// A descent places a smooth minimum to about half of float64's digits, or a little worse.
 	const within = 2e-6
 	if math.Abs(x) < within {
 		return g.Int(0)
@@ -80,14 +94,14 @@ func recognise(g *expr.Graph, x float64) expr.Node {
 		{x / math.E, func(r expr.Node) expr.Node { return g.Mul(r, g.E()) }},
 		{math.Log1p(x), func(r expr.Node) expr.Node { return g.Sub(g.Exp(r), g.Int(1)) }},
 	}
-	for _, largest := range []int64{12, 100} {
+	for _, largest := range formDenominators {
 		for _, form := range forms {
-			if p, q, ok := nearFraction(form.inner, largest, within); ok && max(p, -p) <= 20*largest {
+			if p, q, ok := nearFraction(form.inner, largest, within); ok && max(p, -p) <= largestFormValue*largest {
 				return form.build(g.Frac(p, q))
 			}
 		}
 	}
-	if p, q, ok := nearFraction(x, 10_000, 1e-11); ok {
+	if p, q, ok := nearFraction(x, longDenominator, longFractionWithin); ok {
 		return g.Frac(p, q)
 	}
 	return expr.None

@@ -40,9 +40,12 @@ func (r *ranking) replace(i int, x []float64, s score) {
 	}
 }
 
+// samePointWithin is loose, as two climbs to one minimum stop short of it.
+const samePointWithin = 1e-3
+
 // offerApart keeps only the better of two points that lie close together.
 func (r *ranking) offerApart(x []float64, s score) {
-	near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-3*(1+math.Abs(a)) }
+	near := func(a, b float64) bool { return math.Abs(a-b) <= samePointWithin*(1+math.Abs(a)) }
 	for i, e := range r.entries {
 		if slices.EqualFunc(e.x, x, near) {
 			if s.beats(e.score) {
@@ -68,8 +71,8 @@ func (r *reservoir) offer(x []float64, rng *rand.Rand) {
 	}
 }
 
-// plainness scores points whose coordinates have few bits and moderate sizes as best.
-func plainness(x []float64) score {
+// complexity scores points whose coordinates have few bits and moderate sizes as best.
+func complexity(x []float64) score {
 	total := 0
 	for _, v := range x {
 		if v != 0 {

@@ -22,9 +22,12 @@ type Budget struct {
 	Careful int64 // operations in high precision
 }
 
+// workPerTrial is the size of formula up to which every trial is made.
+const workPerTrial = 160
+
 // BudgetFor is the budget of a search with so many trials. A costly formula gets fewer.
 func BudgetFor(trials int) Budget {
-	return Budget{Trials: trials, Work: 160 * int64(trials), Careful: int64(trials) / 2}
+	return Budget{Trials: trials, Work: workPerTrial * int64(trials), Careful: int64(trials) / 2}
 }
 
 // Divide is one of so many equal parts.
@@ -68,12 +71,12 @@ func (t *Tally) count(r reading, drawn bool, strict []bool) {
 		t.Passed++
 	case r.class == passed:
 		t.Passed++
-		t.Ties += btoi(r.level)
+		t.Ties += btoi(r.equalSides)
 	}
 	if drawn && r.class != unclear {
 		t.Drawn++
 		t.DrawnAdmissible += admissible
-		if r.class == passed && r.margin > 0 && !r.level {
+		if r.class == passed && r.margin > 0 && !r.equalSides {
 			t.Margins[int(min(max(math.Ceil(-math.Log10(r.margin)), 0), Decades-1))]++
 		}
 	}
@@ -121,7 +124,7 @@ type Depth int
 const (
 	// Quick samples, climbs, and looks at a few ties in high precision.
 	Quick Depth = iota
-	// Deep also aims at edges, descends in high precision, and goes beyond the range of floats.
+	// Deep also searches edges, descends in high precision, and goes beyond the range of floats.
 	Deep
 	// InOrder only sweeps whole numbers, and does nothing where a coordinate is real.
 	InOrder
@@ -131,51 +134,66 @@ const (
 func Run(ctx context.Context, p *problem.Problem, rng *rand.Rand, budget Budget, depth Depth) (out Outcome, err error) {
 	err = expr.Guard(func() {
 		out.Margin = math.Inf(1)
-		whole := newChart(p)
+		whole := newCoordinateMap(p)
 		// An equation can be solved for different coordinates, and may have several branches.
-		charts := []*chart{whole.variant()}
-		if charts[0].solveEqualities(rng) {
+		coordinateMaps := []*coordinateMap{whole.variant()}
+		if coordinateMaps[0].solveEqualities(rng) {
 			for range 1 + 2*btoi(depth == Deep) {
-				charts = append(charts, whole.variant())
-				charts[len(charts)-1].solveEqualities(rng)
+				coordinateMaps = append(coordinateMaps, whole.variant())
+				coordinateMaps[len(coordinateMaps)-1].solveEqualities(rng)
 			}
 		}
-		for _, c := range charts {
+		for _, c := range coordinateMaps {
 			if out.Counterexample == nil {
-				newHunt(ctx, p, c, rng, budget.Divide(len(charts))).run(depth, &out)
+				newSearcher(ctx, p, c, rng, budget.Divide(len(coordinateMaps))).run(depth, &out)
 			}
 		}
-		out.Exhausted = out.Exhausted && len(charts) == 1
+		out.Exhausted = out.Exhausted && len(coordinateMaps) == 1
 	})
 	return out, err
 }
 
-func (h *hunt) run(depth Depth, out *Outcome) {
-	if h.depth = depth; depth == InOrder {
-		out.Exhausted = h.sweep(1)
-	} else if out.Exhausted = h.sweep(0.25); !out.Exhausted {
-		h.sample(0.4)
-		h.climb(0.85)
-		h.polish(0.9)
+const (
+	// sweepUntil and the next are running shares of the budget for floats. The climb has the largest.
+	sweepUntil = 0.25
+	// sampleUntil ends the independent draws.
+	sampleUntil = 0.4
+	// climbUntil ends the climbs.
+	climbUntil = 0.85
+	// polishUntil leaves a tenth, about what the edges take.
+	polishUntil = 0.9
+	// survivalOverdraft is the multiple of the budget that a dear claim may take to reach enough points.
+	survivalOverdraft = 8
+	// edgesDivisor gives the edges a small part, as each has a dimension less.
+	edgesDivisor = 8
+)
+
+func (sr *searcher) run(depth Depth, out *Outcome) {
+	if sr.depth = depth; depth == InOrder {
+		out.Exhausted = sr.sweep(1)
+	} else if out.Exhausted = sr.sweep(sweepUntil); !out.Exhausted {
+		sr.sample(sampleUntil)
+		sr.climb(climbUntil)
+		sr.polish(polishUntil)
 		// Many points must pass before a claim has survived, however dear each is.
-		for h.tally.Passed > 0 && h.tally.Passed < EnoughPoints/2 && depth == Deep && h.goesOn(8) {
-			h.sample(h.spent())
+		for sr.tally.Passed > 0 && sr.tally.Passed < EnoughPoints/2 && depth == Deep && sr.goesOn(survivalOverdraft) {
+			sr.sample(sr.spent())
 		}
 	}
 	if depth == Deep {
-		h.stretch()
+		sr.extendIntegers()
 	}
-	if !h.isOver() {
-		h.lookCloser(depth == Deep && !out.Exhausted)
+	if !sr.isOver() {
+		sr.recheckPrecisely(depth == Deep && !out.Exhausted)
 	}
-	finders := []*hunt{h}
-	if depth == Deep && !h.isOver() && !out.Exhausted {
-		if finder := h.aim(h.budget.Divide(8)); finder != nil {
+	finders := []*searcher{sr}
+	if depth == Deep && !sr.isOver() && !out.Exhausted {
+		if finder := sr.searchEdges(sr.budget.Divide(edgesDivisor)); finder != nil {
 			finders = append(finders, finder)
 		}
 	}
-	out.Add(h.tally)
-	out.Distinct.Merge(h.distinct)
+	out.Add(sr.tally)
+	out.Distinct.Merge(sr.distinct)
 	for _, f := range finders {
 		if f.counterexample != nil {
 			out.Counterexample = f.shrunkPoint(f.counterexample, certify.Fails)
@@ -187,30 +205,30 @@ func (h *hunt) run(depth Depth, out *Outcome) {
 			out.Undefined = f.shrunkPoint(f.undefinedAt, certify.Undefined)
 		}
 	}
-	h.describe(out)
-	out.Suspects = append(out.Suspects, h.listSuspects()...)
+	sr.describe(out)
+	out.Suspects = append(out.Suspects, sr.listSuspects()...)
 }
 
-func (h *hunt) shrunkPoint(coordinates []expr.Node, status certify.Status) *problem.Point {
-	point := h.pointAt(h.shrink(coordinates, status))
+func (sr *searcher) shrunkPoint(coordinates []expr.Node, status certify.Status) *problem.Point {
+	point := sr.pointAt(sr.shrink(coordinates, status))
 	return &point
 }
 
-func (h *hunt) describe(out *Outcome) {
-	if best := h.tightest.entries; len(best) > 0 && (out.Tightest == nil || best[0].score.key < out.Margin) {
-		coordinates, margin := h.chart.exact(best[0].x), best[0].score.key
-		out.Tightest, out.Margin = new(h.pointAt(coordinates)), margin
+func (sr *searcher) describe(out *Outcome) {
+	if best := sr.tightest.entries; len(best) > 0 && (out.Tightest == nil || best[0].score.key < out.Margin) {
+		coordinates, margin := sr.coords.exact(best[0].x), best[0].score.key
+		out.Tightest, out.Margin = new(sr.pointAt(coordinates)), margin
 		out.Tidy = func(ctx context.Context) problem.Point {
-			h.ctx, h.gauge.floats.Done = ctx, ctx.Done()
-			return h.pointAt(h.tidy(coordinates, margin))
+			sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
+			return sr.pointAt(sr.tidy(coordinates, margin))
 		}
 	}
 	plain := ranking{size: 1}
-	for _, x := range h.arrivals.points {
-		plain.offer(x, plainness(x))
+	for _, x := range sr.admissible.points {
+		plain.offer(x, complexity(x))
 	}
 	if len(plain.entries) > 0 && out.Plain == nil {
-		point := h.pointAt(h.chart.exact(plain.entries[0].x))
+		point := sr.pointAt(sr.coords.exact(plain.entries[0].x))
 		out.Plain = &point
 	}
 }

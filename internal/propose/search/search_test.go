@@ -26,9 +26,9 @@ func problemOf(t *testing.T, lines string) *problem.Problem {
 	return p
 }
 
-func huntOf(t *testing.T, lines string) *hunt {
+func searcherOf(t *testing.T, lines string) *searcher {
 	p := problemOf(t, lines)
-	return newHunt(t.Context(), p, newChart(p), montecarlo.Stream(1, lines), BudgetFor(20_000))
+	return newSearcher(t.Context(), p, newCoordinateMap(p), montecarlo.Stream(1, lines), BudgetFor(20_000))
 }
 
 func TestEveryDrawAndMoveStaysInTheDomain(t *testing.T) {
@@ -36,17 +36,17 @@ func TestEveryDrawAndMoveStaysInTheDomain(t *testing.T) {
 		"(0, 1)", "[1/3, pi]", "(-inf, 0.1)", "[1e400, inf)", "(1, 1 + 1e-30)", "-3..7", "1..inf", "{1, e, 10}",
 		"simplex(4)", "ball(3, 2)", "psd(3)", "pd(2)", "vector(3, (0, inf))", "joint(2, 2)", "[0, a]", "(-a - 1, inf)", "0..floor(5*a)",
 	} {
-		h := huntOf(t, "for a in [0, 2]; for x in "+domain+"; show a >= 0")
-		c := newClimber(len(h.chart.axes))
+		sr := searcherOf(t, "for a in [0, 2]; for x in "+domain+"; show a >= 0")
+		c := newClimber(len(sr.coords.axes))
 		for range 150 {
-			h.drawer.point(c.x)
-			copy(h.points[0], c.x)
-			h.drawer.move(c, h.points[0])
-			h.load(1, certify.Full.Work)
-			if h.gauge.read(0).class == excluded {
+			sr.drawer.point(c.x)
+			copy(sr.points[0], c.x)
+			sr.drawer.move(c, sr.points[0])
+			sr.load(1, certify.Full.Work)
+			if sr.scorer.read(0).class == excluded {
 				continue
 			}
-			if point := h.pointAt(h.chart.exact(h.points[0])); certify.Judge(t.Context(), h.problem, point).Status != certify.Holds {
+			if point := sr.pointAt(sr.coords.exact(sr.points[0])); certify.Judge(t.Context(), sr.problem, point).Status != certify.Holds {
 				t.Fatalf("%v is not in %s", point.Texts(), domain)
 			}
 		}
@@ -54,22 +54,22 @@ func TestEveryDrawAndMoveStaysInTheDomain(t *testing.T) {
 }
 
 func TestTheInnerLoopDoesNotAllocate(t *testing.T) {
-	h := huntOf(t, "for p, q in simplex(4); for n in 1..100; assume tv(p, q) <= 1/2; show tv(p, q)^2 <= kl(p, q) + sum(1/t for t in 1..n)")
-	h.sample(0.5)
-	c := newClimber(len(h.chart.axes))
-	h.restart(c)
-	var steps [brood]float64
+	sr := searcherOf(t, "for p, q in simplex(4); for n in 1..100; assume tv(p, q) <= 1/2; show tv(p, q)^2 <= kl(p, q) + sum(1/t for t in 1..n)")
+	sr.sample(0.5)
+	c := newClimber(len(sr.coords.axes))
+	sr.restart(c)
+	var steps [movesAtOnce]float64
 	if allocations := testing.AllocsPerRun(50, func() {
-		for _, x := range h.points {
-			h.drawer.point(x)
+		for _, x := range sr.points {
+			sr.drawer.point(x)
 		}
-		h.evaluate(len(h.points), true)
-		for lane := range brood {
-			copy(h.points[lane], c.x)
-			steps[lane] = h.drawer.move(c, h.points[lane])
+		sr.evaluate(len(sr.points), true)
+		for lane := range movesAtOnce {
+			copy(sr.points[lane], c.x)
+			steps[lane] = sr.drawer.move(c, sr.points[lane])
 		}
-		h.evaluate(brood, false)
-		h.advance(c, 0, steps[:])
+		sr.evaluate(movesAtOnce, false)
+		sr.advance(c, 0, steps[:])
 	}); allocations > 0 {
 		t.Errorf("a round of draws and moves allocates %v times", allocations)
 	}
@@ -120,17 +120,17 @@ func TestRecognise(t *testing.T) {
 }
 
 func TestSidesThatAreBothZeroHaveNoMargin(t *testing.T) {
-	h := huntOf(t, "for x in [0, 1]; show max(x - 2, 0) == min(x + 1, 0)")
-	if h.sample(0.1); h.tally.Passed == 0 || h.tally.Ties != h.tally.Passed || h.tally.Margins != [Decades]int{} {
-		t.Errorf("got %+v", h.tally)
+	sr := searcherOf(t, "for x in [0, 1]; show max(x - 2, 0) == min(x + 1, 0)")
+	if sr.sample(0.1); sr.tally.Passed == 0 || sr.tally.Ties != sr.tally.Passed || sr.tally.Margins != [Decades]int{} {
+		t.Errorf("got %+v", sr.tally)
 	}
 }
 
 func TestOnlyAFalseAlarmIsAMirage(t *testing.T) {
 	for factor, want := range map[string]bool{"1": true, "0.99": false} {
-		h := huntOf(t, "for a in [1, 2]; show integral(exp(-a*t) for t in [0, inf)) <= "+factor+"/a")
-		h.alarm = alarm{condition: h.gauge.conclusions[0], gap: -0.005}
-		if got := h.isMirage([]float64{2}); got != want {
+		sr := searcherOf(t, "for a in [1, 2]; show integral(exp(-a*t) for t in [0, inf)) <= "+factor+"/a")
+		sr.violation = violation{condition: sr.scorer.conclusions[0], gap: -0.005}
+		if got := sr.isRuledOut([]float64{2}); got != want {
 			t.Errorf("with the factor %s, isMirage is %v", factor, got)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // shrinker simplifies the coordinates of a point while it keeps its status. A tightest
 // point, which is not certified, instead keeps its margin in floats.
 type shrinker struct {
-	*hunt
+	*searcher
 	status  certify.Status
 	margin  float64
 	at      []expr.Node
@@ -22,25 +22,35 @@ type shrinker struct {
 	lastCareful, lastFloat int64
 }
 
-func (h *hunt) shrink(coordinates []expr.Node, status certify.Status) []expr.Node {
+func (sr *searcher) shrink(coordinates []expr.Node, status certify.Status) []expr.Node {
+	// A counterexample is what the user reads, so it gets more than a whole default search.
 	const careful, floats = 1_000_000, 200_000_000
-	s := &shrinker{hunt: h, status: status, at: coordinates, lastCareful: h.carefulWork + careful, lastFloat: h.gauge.floats.Work + floats}
+	s := &shrinker{searcher: sr, status: status, at: coordinates, lastCareful: sr.carefulWork + careful, lastFloat: sr.scorer.floats.Work + floats}
 	return s.run()
 }
 
+const (
+	// tidyMarginFactor and tidyMarginSlack give up only what a printed margin hardly shows.
+	tidyMarginFactor = 1.0001
+	// tidyMarginSlack serves a margin of 0.
+	tidyMarginSlack = 1e-5
+)
+
 // tidy gives up a little of a point's tightness for short coordinates.
-func (h *hunt) tidy(coordinates []expr.Node, margin float64) []expr.Node {
-	return h.shortened(coordinates, certify.Holds, margin*1.0001+1e-5)
+func (sr *searcher) tidy(coordinates []expr.Node, margin float64) []expr.Node {
+	return sr.shortened(coordinates, certify.Holds, margin*tidyMarginFactor+tidyMarginSlack)
 }
 
 // shortened is a brief shrink, for a point that is not the verdict itself.
-func (h *hunt) shortened(coordinates []expr.Node, status certify.Status, margin float64) []expr.Node {
+func (sr *searcher) shortened(coordinates []expr.Node, status certify.Status, margin float64) []expr.Node {
+	// At most a tenth of what a counterexample gets.
 	const careful, floats = 100_000, 5_000_000
-	s := &shrinker{hunt: h, status: status, margin: margin, at: coordinates, lastCareful: h.carefulWork + careful, lastFloat: h.gauge.floats.Work + floats}
+	s := &shrinker{searcher: sr, status: status, margin: margin, at: coordinates, lastCareful: sr.carefulWork + careful, lastFloat: sr.scorer.floats.Work + floats}
 	return s.run()
 }
 
 func (s *shrinker) run() []expr.Node {
+	// One coordinate's gain may free another, but seldom for long.
 	const passes = 4
 	s.lengths = map[expr.Node]float64{}
 	for range passes {
@@ -55,7 +65,7 @@ func (s *shrinker) run() []expr.Node {
 			break
 		}
 	}
-	for _, block := range s.chart.simplices {
+	for _, block := range s.coords.simplices {
 		s.normalise(block)
 	}
 	return s.at
@@ -63,13 +73,13 @@ func (s *shrinker) run() []expr.Node {
 
 // normalise prefers weights that are short and sum to 1, since it is their shares that are printed.
 func (s *shrinker) normalise(block []int) {
-	g, weights := s.chart.g, s.at[block[0]:block[0]+len(block)]
+	g, weights := s.coords.g, s.at[block[0]:block[0]+len(block)]
 	total, largest, printed := g.Total(weights...), 0, 0.0
 	if g.Op(total) != expr.OpRat || g.IsInt(total, 0) {
 		return
 	}
 	for k, w := range weights {
-		if printed += s.length(g.Div(w, total)); s.chart.float(w) > s.chart.float(weights[largest]) {
+		if printed += s.length(g.Div(w, total)); s.coords.float(w) > s.coords.float(weights[largest]) {
 			largest = k
 		}
 	}
@@ -90,24 +100,31 @@ func (s *shrinker) normalise(block []int) {
 }
 
 func (s *shrinker) hasRoom() bool {
-	return s.carefulWork < s.lastCareful && s.gauge.floats.Work < s.lastFloat && s.ctx.Err() == nil
+	return s.carefulWork < s.lastCareful && s.scorer.floats.Work < s.lastFloat && s.ctx.Err() == nil
 }
+
+const (
+	// faithfulRangeBits keeps a fraction inside float64's range.
+	faithfulRangeBits = 900
+	// faithfulDigitBits keeps its digits well within float64's.
+	faithfulDigitBits = 40
+)
 
 // plausible reports whether floats allow that the coordinates have the status.
 func (s *shrinker) plausible(coordinates []expr.Node) (possible, likely bool) {
 	x, faithful := s.points[0], true
 	for i, n := range coordinates {
-		x[i] = s.chart.float(n)
-		a := &s.chart.axes[i]
+		x[i] = s.coords.float(n)
+		a := &s.coords.axes[i]
 		if x[i] < a.from || x[i] > a.to || s.status == certify.Holds && !a.contains(x[i]) {
 			return false, false
 		}
 		// Floats stand in well for a fraction of moderate size and few digits.
-		r, rational := s.chart.g.RatValue(n)
-		faithful = faithful && rational && r.Num().BitLen()+r.Denom().BitLen() < 900 && min(r.Num().BitLen(), r.Denom().BitLen()) < 40
+		r, rational := s.coords.g.RatValue(n)
+		faithful = faithful && rational && r.Num().BitLen()+r.Denom().BitLen() < faithfulRangeBits && min(r.Num().BitLen(), r.Denom().BitLen()) < faithfulDigitBits
 	}
 	s.load(1, certify.Full.Work)
-	r := s.gauge.read(0)
+	r := s.scorer.read(0)
 	s.carefulWork += int64(len(x))
 	if s.status == certify.Holds {
 		tight := (r.class == passed || r.class == tied) && !r.doubtful && r.margin <= s.margin
@@ -132,12 +149,15 @@ func (s *shrinker) certain(coordinates []expr.Node) bool {
 	return s.status == certify.Holds || s.judge(coordinates, s.effort()).Status == s.status
 }
 
+// longCoordinate is the length, in characters, from which a point needs the full precision.
+const longCoordinate = 300
+
 func (s *shrinker) effort() certify.Effort {
 	effort := certify.Full
 	switch {
-	case s.gauge.program.HasHeavyFold():
+	case s.scorer.program.HasHeavyFold():
 		effort.Precision = cheapPrecision // a simple point is often a tie
-	case !slices.ContainsFunc(s.at, func(n expr.Node) bool { return s.length(n) > 300 }):
+	case !slices.ContainsFunc(s.at, func(n expr.Node) bool { return s.length(n) > longCoordinate }):
 		effort.Precision /= 4
 	}
 	return effort
@@ -145,9 +165,9 @@ func (s *shrinker) effort() certify.Effort {
 
 // length is how hard a coordinate is to read.
 func (s *shrinker) length(n expr.Node) float64 {
-	r, ok := s.chart.g.RatValue(n)
+	r, ok := s.coords.g.RatValue(n)
 	if !ok {
-		return float64(len(s.chart.g.Format(n)))
+		return float64(len(s.coords.g.Format(n)))
 	}
 	if _, known := s.lengths[n]; !known {
 		s.lengths[n] = float64(len(expr.FormatNumber(r))) + math.Log(float64(r.Num().BitLen()+r.Denom().BitLen()))/2
@@ -160,8 +180,8 @@ func (s *shrinker) roundAll() {
 	for _, digits := range digitCounts {
 		rounded := slices.Clone(s.at)
 		for i, n := range s.at {
-			if r, ok := s.chart.g.RatValue(n); ok && !s.chart.axes[i].integer {
-				if short := s.chart.g.Rat(roundDigits(r, digits, 0)); s.length(short) < s.length(n) {
+			if r, ok := s.coords.g.RatValue(n); ok && !s.coords.axes[i].integer {
+				if short := s.coords.g.Rat(roundDigits(r, digits, 0)); s.length(short) < s.length(n) {
 					rounded[i] = short
 				}
 			}
@@ -172,11 +192,15 @@ func (s *shrinker) roundAll() {
 	}
 }
 
+// digitCounts grow by about a constant factor, so that a long number takes few tries.
 var digitCounts = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 22, 25, 30, 36, 45, 60, 80, 120, 200, 400}
 
+// closeDivisor makes coordinates within a percent move together.
+const closeDivisor = 100
+
 func (s *shrinker) simplify(i int) {
-	g := s.chart.g
-	if a := &s.chart.axes[i]; a.integer {
+	g := s.coords.g
+	if a := &s.coords.axes[i]; a.integer {
 		s.lessen(i)
 		return
 	}
@@ -187,10 +211,10 @@ func (s *shrinker) simplify(i int) {
 			return
 		}
 		// Coordinates that lie close together may only be able to move as one.
-		together, old := slices.Clone(alone), s.chart.float(s.at[i])
+		together, old := slices.Clone(alone), s.coords.float(s.at[i])
 		gained := s.length(s.at[i]) - s.length(candidate)
 		for k, n := range s.at {
-			if k != i && !s.chart.axes[k].integer && g.Op(n) == expr.OpRat && math.Abs(s.chart.float(n)-old) <= math.Abs(old)/100 {
+			if k != i && !s.coords.axes[k].integer && g.Op(n) == expr.OpRat && math.Abs(s.coords.float(n)-old) <= math.Abs(old)/closeDivisor {
 				together[k] = g.Add(n, g.Sub(candidate, s.at[i]))
 				gained += s.length(n) - s.length(together[k])
 			}
@@ -201,9 +225,12 @@ func (s *shrinker) simplify(i int) {
 	}
 }
 
+// readableDenominator keeps a fraction easier to read than a decimal.
+const readableDenominator = 30
+
 // simpler lists values that are easier to read than coordinate i, easiest first.
 func (s *shrinker) simpler(i int) []expr.Node {
-	g, a, now := s.chart.g, &s.chart.axes[i], s.at[i]
+	g, a, now := s.coords.g, &s.coords.axes[i], s.at[i]
 	candidates := []expr.Node{g.Int(0), a.endAt(a.lo), a.endAt(a.hi)}
 	for _, k := range []int64{1, 2, 3, 4, 5, 10} {
 		candidates = append(candidates, g.Int(k), g.Int(-k), g.Frac(1, k), g.Frac(-1, k))
@@ -216,9 +243,9 @@ func (s *shrinker) simpler(i int) []expr.Node {
 			}
 			candidates = append(candidates, g.Rat(nearest), g.Rat(roundDigits(r, digits, -1)), g.Rat(roundDigits(r, digits, 1)))
 		}
-		x := s.chart.float(now)
+		x := s.coords.float(now)
 		for _, within := range []float64{0.3, 0.1, 0.01, 1e-4} {
-			if p, q, ok := nearFraction(x, 30, within); ok {
+			if p, q, ok := nearFraction(x, readableDenominator, within); ok {
 				candidates = append(candidates, g.Frac(p, q))
 			}
 		}
@@ -243,7 +270,7 @@ func (s *shrinker) simpler(i int) []expr.Node {
 // lessen bisects a whole coordinate toward the value nearest 0. Floats settle most of
 // the steps, since a long sum is dear in high precision.
 func (s *shrinker) lessen(i int) {
-	g := s.chart.g
+	g := s.coords.g
 	r, ok := g.RatValue(s.at[i])
 	if !ok {
 		return
@@ -257,7 +284,7 @@ func (s *shrinker) lessen(i int) {
 		possible, likely := s.plausible(with(k))
 		return likely && s.status == certify.Fails || possible && s.certain(with(k))
 	}
-	good, bad := big.NewInt(int64(s.chart.axes[i].anchor(0))), r.Num()
+	good, bad := big.NewInt(int64(s.coords.axes[i].anchor(0))), r.Num()
 	if good.Cmp(bad) == 0 || s.try(with(good)) {
 		return
 	}
@@ -274,6 +301,6 @@ func (s *shrinker) lessen(i int) {
 		}
 	}
 	s.lastCareful = max(s.lastCareful, s.carefulWork+1)
-	s.lastFloat = max(s.lastFloat, s.gauge.floats.Work+1)
+	s.lastFloat = max(s.lastFloat, s.scorer.floats.Work+1)
 	s.try(with(bad))
 }

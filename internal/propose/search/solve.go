@@ -14,7 +14,7 @@ import (
 
 // solveEqualities removes each equality hypothesis that can be solved for a
 // coordinate, and reports whether there was a choice in doing so.
-func (c *chart) solveEqualities(rng *rand.Rand) (solved bool) {
+func (c *coordinateMap) solveEqualities(rng *rand.Rand) (solved bool) {
 	for i := 0; i < len(c.conditions); i++ {
 		if c.conditions[i].kind != hypothesis {
 			continue
@@ -31,15 +31,16 @@ func (c *chart) solveEqualities(rng *rand.Rand) (solved bool) {
 	return solved
 }
 
-// restrict confines the chart to where left equals right, by solving for a random coordinate.
-func (c *chart) restrict(left, right expr.Node, rng *rand.Rand) bool {
+// restrict confines the coordinate map to where left equals right, by solving for a random coordinate.
+func (c *coordinateMap) restrict(left, right expr.Node, rng *rand.Rand) bool {
+	// If so many coordinates cannot be solved for, the rest are likely no different.
 	const mostTried = 8
 	g := c.g
 	candidates := slices.DeleteFunc(g.Vars(left, right), func(i int) bool { return i >= len(c.axes) })
 	rng.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
 	slices.SortStableFunc(candidates, func(i, j int) int { return c.axes[i].rigidity() - c.axes[j].rigidity() })
 	for _, i := range candidates[:min(len(candidates), mostTried)] {
-		s := solver{g: g, chart: c, unknown: g.Var(i), rng: rng}
+		s := solver{g: g, coords: c, unknown: g.Var(i), rng: rng}
 		value := s.isolate(g.Sub(left, right), g.Int(0))
 		if value == expr.None {
 			continue
@@ -89,7 +90,7 @@ func (a axis) membership(g *expr.Graph, x expr.Node) (conds []expr.Node) {
 
 type solver struct {
 	g       *expr.Graph
-	chart   *chart
+	coords  *coordinateMap
 	unknown expr.Node
 	rng     *rand.Rand
 	steps   int
@@ -106,6 +107,7 @@ func (s *solver) either(x expr.Node) expr.Node {
 
 // isolate gives a value of the unknown at which n equals target, or None. Of several it picks one at random.
 func (s *solver) isolate(n, target expr.Node) expr.Node {
+	// This bounds the descent into a long formula.
 	const mostSteps = 200
 	g, op, args := s.g, s.g.Op(n), s.g.Args(n)
 	if s.steps++; s.steps > mostSteps || target == expr.None {
@@ -142,13 +144,16 @@ func (s *solver) isolate(n, target expr.Node) expr.Node {
 	return s.isolate(args[1], s.invertRight(op, args[0], target))
 }
 
-// halfTurns is an angle's value, in multiples of pi, at a random point of the chart.
+// largestAngle is the size up to which float64 still tells which period an angle is in.
+const largestAngle = 1e12
+
+// halfTurns is an angle's value, in multiples of pi, at a random point of the coordinate map.
 func (s *solver) halfTurns(angle expr.Node) float64 {
 	d, floats := &drawer{rng: s.rng}, floateval.Values(machine.Compile(s.g, angle))
-	for i := range min(floats.Inputs(), len(s.chart.axes)) {
-		floats.Input(i)[0] = d.value(&s.chart.axes[i], ordinary)
+	for i := range min(floats.Inputs(), len(s.coords.axes)) {
+		floats.Input(i)[0] = d.value(&s.coords.axes[i], ordinary)
 	}
-	if floats.Run(1); math.Abs(floats.Value(0)[0]) < 1e12 {
+	if floats.Run(1); math.Abs(floats.Value(0)[0]) < largestAngle {
 		return floats.Value(0)[0] / math.Pi
 	}
 	return 0

@@ -8,7 +8,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
-// Each condition has these outputs in a gauge's program, in this order.
+// Each condition has these outputs in a scorer's program, in this order.
 const (
 	outTruth = iota
 	outGap   // by how much the condition holds; negative where it fails
@@ -16,8 +16,8 @@ const (
 	outputsPerCondition
 )
 
-// gauge measures a chart's conditions on columns of points.
-type gauge struct {
+// scorer measures a coordinate map's conditions on columns of points.
+type scorer struct {
 	conditions []condition
 	// strict marks the conditions that a tie fails.
 	strict      []bool
@@ -29,13 +29,13 @@ type gauge struct {
 
 type conditionColumns struct{ truth, doubt, gap, gapError, scale *floateval.Column }
 
-func newGauge(c *chart) *gauge {
-	m := &gauge{conditions: c.conditions}
+func newScorer(c *coordinateMap) *scorer {
+	sc := &scorer{conditions: c.conditions}
 	var roots []expr.Node
 	for i, cond := range c.conditions {
 		gap, scale := gaps{c.g, map[expr.Node]expr.Node{}}.measure(cond.node)
 		if cond.kind == conclusion {
-			m.conclusions = append(m.conclusions, i)
+			sc.conclusions = append(sc.conclusions, i)
 			// Against its slope in an open const, a gap is the distance to the const that closes it.
 			if c.parameter != expr.None {
 				if slope := c.g.Diff(gap, c.parameter); slope != expr.None && !c.g.IsInt(slope, 0) {
@@ -44,18 +44,18 @@ func newGauge(c *chart) *gauge {
 			}
 		}
 		op := c.g.Op(cond.node)
-		m.strict = append(m.strict, op != expr.OpLessEq && op != expr.OpEqual && hasStrict(c.g, cond.node))
+		sc.strict = append(sc.strict, op != expr.OpLessEq && op != expr.OpEqual && hasStrict(c.g, cond.node))
 		roots = append(roots, cond.node, gap, scale)
 	}
-	m.program = machine.Compile(c.g, roots...)
-	m.floats = floateval.Estimates(m.program)
+	sc.program = machine.Compile(c.g, roots...)
+	sc.floats = floateval.Estimates(sc.program)
 	for i := range c.conditions {
-		f, k := m.floats, i*outputsPerCondition
-		m.columns = append(m.columns, conditionColumns{
+		f, k := sc.floats, i*outputsPerCondition
+		sc.columns = append(sc.columns, conditionColumns{
 			f.Value(k + outTruth), f.Error(k + outTruth), f.Value(k + outGap), f.Error(k + outGap), f.Value(k + outScale),
 		})
 	}
-	return m
+	return sc
 }
 
 func hasStrict(g *expr.Graph, cond expr.Node) bool {
@@ -103,6 +103,9 @@ func (m gaps) measure(cond expr.Node) (gap, scale expr.Node) {
 	return one, one
 }
 
+// tinyExponent gives a number that keeps a divisor from 0, and is still a normal float.
+const tinyExponent = -900
+
 func (m gaps) relative(cond expr.Node) expr.Node {
 	if gap, ok := m.done[cond]; ok {
 		return gap
@@ -110,7 +113,7 @@ func (m gaps) relative(cond expr.Node) expr.Node {
 	g := m.g
 	gap, scale := m.measure(cond)
 	if !g.IsInt(scale, 1) {
-		gap = g.Div(gap, g.Add(g.Add(scale, g.Abs(gap)), g.PowInt(g.Int(2), -900)))
+		gap = g.Div(gap, g.Add(g.Add(scale, g.Abs(gap)), g.PowInt(g.Int(2), tinyExponent)))
 	}
 	m.done[cond] = gap
 	return gap
@@ -151,14 +154,14 @@ type reading struct {
 	doubtful bool
 	// margin is the least relative gap of a conclusion, plus its rounding error.
 	margin float64
-	// level says that the sides at which the class was found are equal. If both are 0, there is no relative gap.
-	level bool
+	// equalSides says that the sides at which the class was found are equal. If both are 0, there is no relative gap.
+	equalSides bool
 }
 
-func (m *gauge) read(lane int) reading {
+func (sc *scorer) read(lane int) reading {
 	r := reading{class: excluded, margin: math.Inf(1)}
-	for i, cond := range m.conditions {
-		col := &m.columns[i]
+	for i, cond := range sc.conditions {
+		col := &sc.columns[i]
 		truth, sure := col.truth[lane], col.doubt[lane] == 0
 		found := passed
 		switch {
@@ -181,9 +184,9 @@ func (m *gauge) read(lane int) reading {
 		case !sure:
 			found = tied
 		}
-		margin := m.relative(i, lane)
+		margin := sc.relative(i, lane)
 		if found > r.class || found == r.class && margin < r.margin {
-			r.class, r.at, r.level = found, i, col.gap[lane] == 0
+			r.class, r.at, r.equalSides = found, i, col.gap[lane] == 0
 		}
 		if cond.kind != conclusion {
 			return r
@@ -195,8 +198,8 @@ func (m *gauge) read(lane int) reading {
 
 // absolute is a condition's gap, moved by its rounding error toward holding, so that
 // a descent gains nothing from noise.
-func (m *gauge) absolute(i, lane int) float64 {
-	col := &m.columns[i]
+func (sc *scorer) absolute(i, lane int) float64 {
+	col := &sc.columns[i]
 	gap := col.gap[lane] + floateval.Doubt*col.gapError[lane]
 	if math.IsNaN(gap) {
 		return math.Inf(1)
@@ -204,30 +207,30 @@ func (m *gauge) absolute(i, lane int) float64 {
 	return gap
 }
 
-func (m *gauge) relative(i, lane int) float64 {
-	gap := m.absolute(i, lane) / m.columns[i].scale[lane]
+func (sc *scorer) relative(i, lane int) float64 {
+	gap := sc.absolute(i, lane) / sc.columns[i].scale[lane]
 	if math.IsNaN(gap) {
 		return math.Inf(1)
 	}
 	return gap
 }
 
-// style is a way to rank points. Each is blind somewhere, so the search uses them all.
-type style int
+// criterion is a way to rank points. Each is blind somewhere, so the search uses them all.
+type criterion int
 
 const (
-	byRatio      style = iota // the sides' ratio, among admissible points
-	byDifference              // their difference, among admissible points
+	byRatio      criterion = iota // the sides' ratio, among admissible points
+	byDifference                  // their difference, among admissible points
 	// byBalance takes the worse of the conclusion's holding and a hypothesis's failing,
 	// which has no wall at the edge of the admissible set.
 	byBalance
-	styleCount
+	criterionCount
 )
 
 // target is a conclusion to break, and how to rank points for it.
 type target struct {
 	condition int
-	style     style
+	criterion criterion
 }
 
 // score ranks a point: first by the hypotheses that it has yet to meet, then by its key. Lower is better.
@@ -240,33 +243,33 @@ var worstScore = score{math.MaxInt, math.Inf(1)}
 
 func (s score) beats(t score) bool { return s.unmet < t.unmet || s.unmet == t.unmet && s.key < t.key }
 
-func (m *gauge) score(t target, lane int) score {
+func (sc *scorer) score(t target, lane int) score {
 	balance := math.Inf(-1)
-	for i, cond := range m.conditions[:t.condition] {
-		col := &m.columns[i]
+	for i, cond := range sc.conditions[:t.condition] {
+		col := &sc.columns[i]
 		if cond.kind == conclusion {
 			continue
 		}
 		shortfall := -col.gap[lane]
-		if t.style != byDifference && col.scale[lane] != 0 {
+		if t.criterion != byDifference && col.scale[lane] != 0 {
 			shortfall /= col.scale[lane]
 		}
 		switch {
 		case math.IsNaN(col.truth[lane]) || math.IsNaN(shortfall) && col.truth[lane] == 0:
 			return score{t.condition - i, math.Inf(1)}
-		case t.style == byBalance && cond.kind == hypothesis && !math.IsNaN(shortfall):
+		case t.criterion == byBalance && cond.kind == hypothesis && !math.IsNaN(shortfall):
 			balance = max(balance, shortfall)
 		case col.truth[lane] == 0:
 			return score{t.condition - i, shortfall}
 		}
 	}
-	return score{key: max(balance, m.key(t, lane))}
+	return score{key: max(balance, sc.key(t, lane))}
 }
 
 // key ranks a point by the conclusion alone.
-func (m *gauge) key(t target, lane int) float64 {
-	if t.style == byDifference {
-		return m.absolute(t.condition, lane)
+func (sc *scorer) key(t target, lane int) float64 {
+	if t.criterion == byDifference {
+		return sc.absolute(t.condition, lane)
 	}
-	return m.relative(t.condition, lane)
+	return sc.relative(t.condition, lane)
 }

@@ -11,7 +11,7 @@ type edge struct{ left, right expr.Node }
 
 // edges lists the zeros of denominators and of the arguments of logs and roots, the
 // places where a branch changes, and the boundaries of hypotheses and strict conclusions.
-func (c *chart) edges() (edges []edge) {
+func (c *coordinateMap) edges() (edges []edge) {
 	g, zero := c.g, c.g.Int(0)
 	seen := map[edge]bool{}
 	add := func(left, right expr.Node) {
@@ -62,34 +62,42 @@ func (c *chart) edges() (edges []edge) {
 	return edges
 }
 
-// aim searches on some of the chart's edges, each with a part of the budget.
-func (h *hunt) aim(budget Budget) (finder *hunt) {
+const (
+	// briefSweepUntil and briefSampleUntil are shares of a side search's budget. They leave most to the climb.
+	briefSweepUntil = 0.2
+	// briefSampleUntil includes the sweep's share.
+	briefSampleUntil = 0.3
+)
+
+// searchEdges searches on some of the coordinate map's edges, each with a part of the budget.
+func (sr *searcher) searchEdges(budget Budget) (finder *searcher) {
+	// Edges share one budget, so more of them would each get too little.
 	const mostEdges, leastEdges = 10, 4
-	edges := h.chart.edges()
-	h.rng.Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
+	edges := sr.coords.edges()
+	sr.rng.Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
 	// An edge may have several branches, so a short list is gone through again.
 	if len(edges) > 0 {
 		edges = slices.Repeat(edges, (leastEdges+len(edges)-1)/len(edges))
 	}
 	edges = edges[:min(len(edges), mostEdges)]
 	for _, e := range edges {
-		on := h.chart.variant()
-		if h.ctx.Err() != nil || !on.restrict(e.left, e.right, h.rng) {
+		on := sr.coords.variant()
+		if sr.ctx.Err() != nil || !on.restrict(e.left, e.right, sr.rng) {
 			continue
 		}
-		sub := newHunt(h.ctx, h.problem, on, h.rng, budget.Divide(len(edges)))
-		if !sub.sweep(0.2) {
-			sub.sample(0.3)
+		sub := newSearcher(sr.ctx, sr.problem, on, sr.rng, budget.Divide(len(edges)))
+		if !sub.sweep(briefSweepUntil) {
+			sub.sample(briefSampleUntil)
 			sub.climb(1)
 		}
 		// Floats only blur what happens on the edge, so a few plain points are judged exactly.
 		plain := ranking{size: 2}
-		for _, x := range slices.Concat(sub.arrivals.points, sub.unclears.points) {
-			plain.offer(x, plainness(x))
+		for _, x := range slices.Concat(sub.admissible.points, sub.unclears.points) {
+			plain.offer(x, complexity(x))
 		}
 		for _, p := range slices.Concat(plain.entries, sub.undefineds.entries[:min(len(sub.undefineds.entries), 1)]) {
-			if sub.hasCare(2) {
-				sub.examine(on.exact(p.x), h.glance())
+			if sub.hasCarefulWork(smallOverdraft) {
+				sub.examine(on.exact(p.x), sr.suspectEffort())
 			}
 		}
 		if sub.counterexample != nil {

@@ -1,0 +1,177 @@
+package machine
+
+import (
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+)
+
+func (k *growthKind) polygamma(x growth, n int) growth {
+	values := k.h.polygamma(x.values, n)
+	if n > 0 || x.isFlat() || !isPositive(x.values) {
+		return k.fromBig(values)
+	}
+	// log x - 1/x < digamma(x) < log x.
+	return k.settle(values, k.sub(k.log(x), k.div(k.fromBig(bigUnit), x)))
+}
+
+func (k *growthKind) unary(op expr.Op, x growth) growth {
+	if op == expr.OpFloor && x.whole {
+		return x
+	}
+	if op == expr.OpNeg {
+		return k.neg(x)
+	}
+	values := k.h.unary(op, x.values)
+	if x.isFlat() {
+		return k.fromBig(values)
+	}
+	form := k.nearLimit(op, x, values)
+	if form.terms == nil {
+		form = k.unaryForm(op, x)
+	}
+	return k.settle(values, form)
+}
+
+// nearLimit is Taylor's formula f(c + u) = f(c) + f'(c)·u + c₂(ξ)·u², where c is the flat
+// term of a bounded x. It shows the zero of sin(1/t) or of 1 - cos(1/t).
+func (k *growthKind) nearLimit(op expr.Op, x growth, values bigBox) growth {
+	if !x.values.IsBounded() || !values.IsBounded() || op == expr.OpAbs || op == expr.OpSign || op == expr.OpFloor || op == expr.OpNear {
+		return growth{}
+	}
+	c, rest := bigZero, []growthTerm{}
+	for _, term := range x.terms {
+		if term.leading() == scales {
+			c = k.h.add(c, term.coef)
+		} else {
+			rest = append(rest, term)
+		}
+	}
+	expand := func(at bigBox) []bigBox {
+		value := k.h.unary(op, at)
+		return k.taylor.smooth(value, value, k.taylor.expand(op, []bigBox{at, bigOne}, value)).c
+	}
+	over := expand(bigival.Hull(c, x.values))
+	if len(over) < 3 || len(rest) == 0 {
+		return growth{}
+	}
+	value := k.h.unary(op, c)
+	u, slope := k.of(rest...), k.taylor.expand(op, []bigBox{c, bigOne}, value)[1]
+	return k.add(k.add(k.fromBig(value), k.mul(k.fromBig(slope), u)), k.mul(k.fromBig(over[2]), k.powInt(k.of(k.h.collapse(rest)), 2)))
+}
+
+func (k *growthKind) unaryForm(op expr.Op, x growth) growth {
+	one, positive, negative := k.number(1), isPositive(x.values), isNegative(x.values)
+	switch op {
+	case expr.OpNear:
+		return k.add(x, k.fromBig(bigival.Near(bigZero, k.precision())))
+	case expr.OpAbs:
+		if positive || negative {
+			return pick(positive, x, k.neg(x))
+		}
+		term := k.h.collapse(x.terms)
+		return k.of(growthTerm{k.h.unary(op, term.coef), term.exponents})
+	case expr.OpFloor:
+		return k.sub(x, k.fromBig(bigUnit))
+	case expr.OpSqrt:
+		return k.raised(x, bigHalf)
+	case expr.OpExp:
+		return k.exponential(x)
+	case expr.OpExpm1:
+		return k.sub(k.exp(x), one)
+	case expr.OpLog:
+		return k.logarithm(x)
+	case expr.OpLog1p:
+		return k.log(k.add(one, x))
+	case expr.OpXLogX:
+		return k.mul(x, k.log(x))
+	case expr.OpSoftplus:
+		if positive {
+			return k.add(x, k.unary(op, k.neg(x)))
+		}
+		return k.unary(expr.OpLog1p, k.exp(x))
+	case expr.OpSinh, expr.OpCosh:
+		return k.mul(k.number(0.5), k.binary(pick(op == expr.OpSinh, expr.OpSub, expr.OpAdd), k.exp(x), k.exp(k.neg(x))))
+	case expr.OpErf:
+		return k.sub(one, k.unary(expr.OpErfc, x))
+	case expr.OpGamma:
+		if positive {
+			return k.exp(k.unary(expr.OpLgamma, x))
+		}
+	}
+	switch {
+	case positive:
+		return k.positiveForm(op, x)
+	case negative && (op == expr.OpTanh || op == expr.OpAtan):
+		return k.neg(k.unary(op, k.neg(x)))
+	case negative && op == expr.OpErfc:
+		return k.sub(k.number(2), k.unary(op, k.neg(x)))
+	}
+	return growth{}
+}
+
+// positiveForm gives the bounds that hold for every x > 0.
+func (k *growthKind) positiveForm(op expr.Op, x growth) growth {
+	one, two, share, pi := k.number(1), k.number(2), k.fromBig(bigUnit), bigival.Pi(k.precision())
+	switch op {
+	case expr.OpTanh:
+		return k.sub(one, k.div(two, k.add(one, k.exp(k.mul(two, x)))))
+	case expr.OpAtan:
+		return k.sub(k.fromBig(k.h.mul(pi, bigHalf)), k.nearLimit(op, k.powInt(x, -1), bigUnit))
+	case expr.OpErfc:
+		// x·√π·exp(x²)·erfc(x) lies between 1 - 1/(2x²) and 1.
+		square := k.powInt(x, 2)
+		series := k.sub(one, k.div(share, k.mul(two, square)))
+		return k.div(k.mul(k.exp(k.neg(square)), series), k.mul(x, k.fromBig(k.h.unary(expr.OpSqrt, pi))))
+	case expr.OpLgamma:
+		if x.values.IsBounded() {
+			return k.sub(k.unary(op, k.add(x, one)), k.log(x))
+		}
+		// Stirling: the remainder lies between 0 and 1/(12x).
+		main := k.sub(k.mul(k.sub(x, k.number(0.5)), k.log(x)), x)
+		constant := k.fromBig(k.h.mul(bigHalf, k.h.log(k.h.add(pi, pi))))
+		return k.add(k.add(main, constant), k.div(share, k.mul(k.number(12), x)))
+	case expr.OpLambertW:
+		// 0 < W(x) <= log(1 + x).
+		return k.mul(share, k.unary(expr.OpLog1p, x))
+	}
+	return growth{}
+}
+
+// exponential writes each unbounded term of x as a multiple of a scale. A falling term
+// takes the fastest scale that it outruns, and any other the slowest that outruns it.
+func (k *growthKind) exponential(x growth) growth {
+	z := growthTerm{bigOne, flatEnvelope}
+	for _, term := range x.terms {
+		if values := k.h.valuesOf(term); values.IsBounded() {
+			z.coef = k.h.mul(z.coef, k.h.exp(values))
+			continue
+		}
+		var shares [len(scaleEnvelopes)]bigBox
+		scale := scaleSquare
+		for i, e := range scaleEnvelopes {
+			if shares[i] = k.h.over(term, e); shares[i].Hi().Sign() < 0 {
+				scale = i
+				break
+			}
+			if shares[i].IsBounded() {
+				scale = i
+			}
+		}
+		z.exponents[scale] = k.h.add(z.exponents[scale], shares[scale])
+	}
+	return k.of(z)
+}
+
+func (k *growthKind) logarithm(x growth) growth {
+	term := k.h.collapse(x.terms)
+	if !isPositive(term.coef) {
+		return growth{}
+	}
+	terms := []growthTerm{{k.h.log(term.coef), flatEnvelope}}
+	for i, e := range scaleEnvelopes {
+		terms = append(terms, growthTerm{term.exponents[i], e})
+	}
+	// log log t is a falling share of log t.
+	logLog := k.h.mul(term.exponents[scaleLogLog], k.h.ratio[scaleLogLog][scaleLog])
+	return k.of(append(terms, growthTerm{logLog, scaleEnvelopes[scaleLog]})...)
+}
