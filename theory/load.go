@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
@@ -77,7 +78,7 @@ func readFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, syntax.MaxFileBytes+1))
 }
 
-func loadAll(paths []string, read instance.Reader) ([]*Claim, error) {
+func loadAll(paths []string, read resolve.Reader) ([]*Claim, error) {
 	var claims []*instance.Claim
 	var faults []error
 	seen := map[string]bool{}

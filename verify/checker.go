@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
@@ -19,7 +20,7 @@ import (
 // checker works on one claim.
 type checker struct {
 	claim   *instance.Claim
-	info    instance.Info
+	info    resolve.Info
 	options Options
 	cores   cores
 
@@ -86,15 +87,15 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	return r, nil
 }
 
-func meets(r Result, expect instance.Expect) bool {
+func meets(r Result, expect resolve.Expect) bool {
 	switch expect {
-	case instance.ExpectProved:
+	case resolve.ExpectProved:
 		return r.Verdict == Proved
-	case instance.ExpectRefuted:
+	case resolve.ExpectRefuted:
 		return r.Verdict == Refuted
-	case instance.ExpectVacuous:
+	case resolve.ExpectVacuous:
 		return r.Reason == wire.Vacuous
-	case instance.ExpectUndefined:
+	case resolve.ExpectUndefined:
 		return r.Reason == wire.Undefined
 	}
 	return r.Verdict == Proved || r.Verdict == Survived

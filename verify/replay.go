@@ -10,6 +10,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
@@ -102,7 +103,7 @@ func replayAdmissible(ctx context.Context, claim *instance.Claim, r Result) erro
 		return errors.New("the point does not meet the hypotheses")
 	}
 	for i, step := range p.Steps {
-		if instance.SameText(step.Text, r.Link) && agrees(j.Sides(i), r.LHS, r.RHS) {
+		if resolve.SameText(step.Text, r.Link) && agrees(j.Sides(i), r.LHS, r.RHS) {
 			return nil
 		}
 	}
@@ -118,7 +119,7 @@ func replayCounterexample(ctx context.Context, claim *instance.Claim, point wire
 		return fmt.Errorf("the point does not meet %s", p.Steps[j.Step].Text)
 	case j.Status != certify.Fails:
 		return errors.New("the claim does not certainly fail at the point")
-	case link != "" && !instance.SameText(p.Steps[j.Step].Text, link), !agrees(j.Sides(j.Step), lhs, rhs):
+	case link != "" && !resolve.SameText(p.Steps[j.Step].Text, link), !agrees(j.Sides(j.Step), lhs, rhs):
 		return errors.New("the claim fails at the point, but not with the link and sides that were saved")
 	}
 	return nil
@@ -169,7 +170,7 @@ func constantValue(text string) (*big.Rat, bool) {
 }
 
 func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
-	if stated := claim.Info().Const; stated == nil || stated.Name != c.Name || !instance.SameText(stated.Text, c.Stated) {
+	if stated := claim.Info().Const; stated == nil || stated.Name != c.Name || !resolve.SameText(stated.Text, c.Stated) {
 		return fmt.Errorf("%s = %s is not the const of the claim", c.Name, c.Stated)
 	}
 	if c.Witnessed != nil {
@@ -226,7 +227,7 @@ func isWithin(a, b, share *big.Rat) bool {
 func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wire.Ablation) error {
 	hypotheses := claim.Info().Hypotheses
 	for i, a := range ablations {
-		if i >= len(hypotheses) || !instance.SameText(hypotheses[i], a.Hypothesis) {
+		if i >= len(hypotheses) || !resolve.SameText(hypotheses[i], a.Hypothesis) {
 			return fmt.Errorf("%s is not hypothesis %d of the claim", a.Hypothesis, i+1)
 		}
 		weaker, err := claim.Without(i)

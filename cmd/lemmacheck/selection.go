@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -40,7 +41,7 @@ func (s selection) claims(stdin io.Reader, paths []string, kind string) ([]*theo
 	return claims, nil
 }
 
-func info(c *theory.Claim) instance.Info { return (*instance.Claim)(c).Info() }
+func info(c *theory.Claim) resolve.Info { return (*instance.Claim)(c).Info() }
 
 func (s selection) load(stdin io.Reader, paths []string, kind string) ([]*theory.Claim, error) {
 	switch {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify"
 )
@@ -49,7 +50,7 @@ func ids(paper, names string) (full []string) {
 	return full
 }
 
-func info(c *theory.Claim) instance.Info { return (*instance.Claim)(c).Info() }
+func info(c *theory.Claim) resolve.Info { return (*instance.Claim)(c).Info() }
 
 func claim(t *testing.T, id string) *theory.Claim {
 	t.Helper()
@@ -86,7 +87,7 @@ func repairs(c *theory.Claim) []string {
 }
 
 func standingOf(c *theory.Claim) standing {
-	if info(c).Expect == instance.ExpectRefuted {
+	if info(c).Expect == resolve.ExpectRefuted {
 		return fails
 	}
 	if word := fault(c); word != "" {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
-	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
@@ -96,7 +96,7 @@ func TestFindingsListWhatHolds(t *testing.T) {
 		for _, id := range claimID.FindAllString(row[2], -1) {
 			listed = append(listed, id)
 			c := claim(t, id)
-			want := map[instance.Expect]string{instance.ExpectHolds: "survived", instance.ExpectProved: "proved"}[info(c).Expect]
+			want := map[resolve.Expect]string{resolve.ExpectHolds: "survived", resolve.ExpectProved: "proved"}[info(c).Expect]
 			if row[1] != want || standingOf(c) != holds {
 				t.Errorf("%s: the page says %s, and the catalog %q, with expect %v", id, row[1], standingOf(c), info(c).Expect)
 			}

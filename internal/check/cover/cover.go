@@ -11,6 +11,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
 
 // MostShapes is how many choices of families and sizes are tried for one claim, and can be proved one by one.
@@ -45,7 +46,7 @@ func Check(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
 		var proof kernel.Proof
 		text := saved[s.String()]
 		for i := 0; text == nil && i < len(proofs); i++ {
-			if instance.SameText(proofs[i].Shape, s.String()) {
+			if resolve.SameText(proofs[i].Shape, s.String()) {
 				text = proofs[i].Proof
 			}
 		}

@@ -8,83 +8,82 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
+)
+
+var (
+	givesFamily = term.Gives(term.Family)
+	theta       = term.Entries.Named("theta")
 )
 
 var familyBuiltins = []builtin{
 	named("gaussian", "the normal family with unit variance", (*dist.Builder).Gaussian),
 	named("bernoulli", "the family on 0 and 1", (*dist.Builder).BernoulliFamily),
 	named("rademacher", "the family on -1 and 1", (*dist.Builder).Rademacher),
-	{usage: "binomial(n)", help: "the family of the number of successes in n trials", apply: func(c *call) value {
+	row(sig("binomial", givesFamily, term.ANumber.Named("n")), "the family of the number of successes in n trials", func(c *call) value {
 		return family{c.dist.BinomialFamily(c.numberAt(0))}
-	}},
+	}),
 	named("poisson", "the Poisson family", (*dist.Builder).PoissonFamily),
 	named("geometric", "the geometric family on 0, 1, ..., for theta < 0", (*dist.Builder).Geometric),
 	named("exponential", "the family of exponential laws, for theta < 0", (*dist.Builder).ExponentialFamily),
-	{usage: "gamma_family(k)", help: "the gamma family of shape k, for theta < 0", apply: func(c *call) value {
+	row(sig("gamma_family", givesFamily, term.ANumber.Named("k")), "the gamma family of shape k, for theta < 0", func(c *call) value {
 		return family{c.dist.GammaFamily(c.numberAt(0))}
-	}},
-	{usage: "finite_family(atoms, weights)", help: "the family on the atoms whose base measure has these weights", apply: func(c *call) value {
-		f, err := c.dist.FiniteFamily(c.vectorsAt(0, 1))
-		c.check(err)
-		return family{f}
-	}},
-	{usage: "psi(F, theta)", help: "the log-partition function, summed over coordinates", apply: func(c *call) value {
+	}),
+	row(sig("finite_family", term.Paired(term.Family), term.Entries.Named("atoms"), term.Entries.Named("weights")),
+		"the family on the atoms whose base measure has these weights", func(c *call) value {
+			f, err := c.dist.FiniteFamily(c.vectorAt(0), c.vectorAt(1))
+			c.check(err)
+			return family{f}
+		}),
+	row(sig("psi", givesNumber, aFamily, theta), "the log-partition function, summed over coordinates", func(c *call) value {
 		return scalar(c.familyAt(0).Psi(c.vectorAt(1)...))
-	}},
-	{usage: "grad_psi(F, theta)", help: "the mean of each coordinate", apply: func(c *call) value { return c.pointwiseAt(1).each(c.familyAt(0).GradPsi) }},
-	{usage: "hess_psi(F, theta)", help: "the variance of each coordinate", apply: func(c *call) value { return c.pointwiseAt(1).each(c.familyAt(0).HessPsi) }},
-	{usage: "smoothness(F, u, v)", least: 1, help: "the supremum of psi'' over the domain, or over the box spanned by u and v", apply: func(c *call) value {
-		switch len(c.e.Args) {
-		case 1:
-			return scalar(c.familyAt(0).Smoothness())
-		case 2:
-			panic(syntax.Errorf(c.e.Pos(), "smoothness takes 1 or 3 arguments, but is given 2").WithHint("write smoothness(F) or smoothness(F, u, v)"))
-		}
-		return scalar(c.familyAt(0).SmoothnessOver(c.vectorsAt(1, 2)))
-	}},
+	}),
+	row(sig("grad_psi", term.Like(1), aFamily, theta), "the mean of each coordinate", func(c *call) value { return c.arrayAt(1).each(c.familyAt(0).GradPsi) }),
+	row(sig("hess_psi", term.Like(1), aFamily, theta), "the variance of each coordinate", func(c *call) value { return c.arrayAt(1).each(c.familyAt(0).HessPsi) }),
+	row(sig("smoothness", smoothnessSort, aFamily, term.Entries.Optional("u"), term.Entries.Optional("v")),
+		"the supremum of psi'' over the domain, or over the box spanned by u and v", func(c *call) value {
+			if len(c.args) == 1 {
+				return scalar(c.familyAt(0).Smoothness())
+			}
+			return scalar(c.familyAt(0).SmoothnessOver(c.vectorAt(1), c.vectorAt(2)))
+		}),
+}
+
+func smoothnessSort(t *term.Typing) term.Sort {
+	switch len(t.Args) {
+	case 2:
+		t.Fail(syntax.Errorf(t.At, "smoothness takes 1 or 3 arguments, but is given 2").WithHint("write smoothness(F) or smoothness(F, u, v)"))
+	case 3:
+		return term.Paired(term.Number)(t)
+	}
+	return term.Of(term.Number)
 }
 
 func named(name, help string, build func(*dist.Builder) *dist.Family) builtin {
-	return builtin{usage: name, help: help, constant: func(l *lowering) value { return family{build(l.dist)} }}
+	return row(sig(name, givesFamily), help, func(c *call) value { return family{build(c.dist)} })
 }
 
-func (c *call) familyAt(i int) family {
-	f, ok := c.arg(i).(family)
-	if !ok {
-		panic(mismatch(c.arg(i), c.e.Args[i], c.name+" takes a family").WithHint("name one, such as gaussian or binomial(3), or bind one: for F in families"))
-	}
-	return f
-}
+func (c *call) familyAt(i int) family { return c.args[i].(family) }
 
 // member lowers F(theta).
-func (l *lowering) member(f family, e *syntax.Call, in *env) value {
-	if len(e.Args) != 1 {
-		err := syntax.Errorf(e.Pos(), "a family takes one natural parameter or one vector of them, but %s is given %d", quote(e.Fun), len(e.Args))
-		panic(err.WithHint("for the usual parameters use a capital, as in Normal(mu, sigma)"))
-	}
-	c := &call{lowering: l, name: quote(e.Fun), e: e, in: in, args: make([]value, 1)}
+func (l *lowering) member(e *term.Member, in *env) value {
+	c := l.newCall(syntax.Quote(e.Args[0]), e, &e.Operands, in)
+	f := c.familyAt(0)
+	c.args = c.args[1:]
 	return c.coordinates(func(theta []expr.Node) *dist.Dist { return f.At(theta[0]) })
 }
 
-func (l *lowering) userFamily(tree *syntax.Family) family {
+func (l *lowering) userFamily(tree *syntax.Family, own *term.OwnFamily) family {
 	if tree.Broken {
 		panic(reported{})
 	}
 	var f *dist.Family
 	var err error
 	if tree.Atoms != nil {
-		list := func(e syntax.Expr) operand {
-			const rule = "atoms and weights are vectors"
-			x := l.operand(e, nil, rule)
-			if !x.isVector() {
-				panic(mismatch(x.array, e, rule))
-			}
-			return x
-		}
-		atoms := list(tree.Atoms)
+		atoms := l.operand(own.Atoms, l.top)
 		weights := operand{atoms.each(func(expr.Node) expr.Node { return l.g.Int(1) }), tree}
 		if tree.Weights != nil {
-			weights = list(tree.Weights)
+			weights = l.operand(own.Weights, l.top)
 			sameShape(tree.Weights.Pos(), "a family", atoms, weights)
 		}
 		if f, err = l.dist.FiniteFamily(atoms.entries, weights.entries); err == nil && l.g.Op(l.settle(f.Valid())) == expr.OpFalse {
@@ -93,12 +92,12 @@ func (l *lowering) userFamily(tree *syntax.Family) family {
 	} else {
 		d := l.reals()
 		if tree.Domain != nil {
-			if d = l.scalarDomain(tree.Domain, nil, "a natural parameter lies in an interval"); d.integer || d.listed {
-				panic(syntax.Errorf(tree.Domain.Pos(), "a natural parameter lies in an interval, but %s is not one", quote(tree.Domain)))
+			if d = l.scalarDomain(own.Domain, l.top, "a natural parameter lies in an interval"); d.integer || d.listed {
+				panic(syntax.Errorf(tree.Domain.Pos(), "a natural parameter lies in an interval, but %s is not one", syntax.Quote(tree.Domain)))
 			}
 		}
 		f, err = l.dist.PsiFamily(tree.Name.Text, d.lo, d.hi, d.ends, func(theta expr.Node) expr.Node {
-			return l.number(tree.Psi, (*env)(nil).with(symbolOf(tree.Param), scalar(theta)), "psi is a number")
+			return l.number(own.Psi, l.top.with(own.Param, scalar(theta)))
 		}, l.slopeAcrossBranches)
 	}
 	if err != nil {
@@ -170,7 +169,7 @@ func familyNamed(variable string, d allFamilies, e syntax.Expr) []choice {
 
 // bind makes a family of this kind, with new variables for its parameters.
 func (k familyKind) bind(b binding, size int) (value, problem.Value) {
-	g, name := b.g, b.symbol.name
+	g, name := b.g, b.symbol.Name
 	above := func(lo expr.Node) numbers { return b.interval(lo, g.Inf(), expr.Ends{LoOpen: true}) }
 	written := func(parameters ...array) problem.Value {
 		return problem.Value{Text: k.name, Items: mapped(parameters, b.pattern)}
@@ -195,5 +194,5 @@ func (k familyKind) bind(b binding, size int) (value, problem.Value) {
 		}
 		return family{f}, written(vector(atoms), vector(weights))
 	}
-	return builtinSymbols[k.name].builtin.constant(b.lowering), problem.Value{Text: k.name}
+	return builtins[k.name].apply(&call{lowering: b.lowering}), problem.Value{Text: k.name}
 }

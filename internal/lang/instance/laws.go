@@ -9,8 +9,8 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
-// makeup is what lowering knows of a distribution that is made from vectors or from other distributions.
-type makeup struct {
+// composition is what lowering knows of a distribution that is made from vectors or from other distributions.
+type composition struct {
 	components int // nested mixtures can double them at each step
 	// valid is the condition that its probabilities have values, and that none is negative.
 	// Package dist trusts them, and need not read them all, so each result is guarded with this.
@@ -47,7 +47,7 @@ func (l *lowering) lawAsVector(p *dist.Dist, probs []expr.Node) array {
 	if err != nil {
 		panic(syntax.Errorf(l.statement, "%v", err))
 	}
-	valid := append(slices.Clip(l.makeups[p].valid), l.isDefined([]expr.Node{certain}))
+	valid := append(slices.Clip(l.compositions[p].valid), l.isDefined([]expr.Node{certain}))
 	return l.knownLaw(vector(probs).each(func(x expr.Node) expr.Node { return l.guarded(valid, x) }))
 }
 

@@ -13,16 +13,15 @@ import (
 // The limits on what a claim may ask for. Passing one is a positioned error that names it.
 // Package syntax has those on the text, and expr.MaxNodes bounds the graph.
 const (
-	MaxLength      = 10_000     // entries of a vector or a matrix
-	MaxSide        = 32         // rows of a matrix whose determinant, inverse or spectrum is taken
-	MaxTerms       = 10_000     // terms of a seq, or of a binder that has to be written out
-	MaxSumLength   = 10_000_000 // terms of a nest of binders with constant, finite ends
-	MaxPowerBits   = 1e9        // the size of log2 of a constant power or factorial
-	MaxDepth       = 50_000     // expressions being lowered inside one another; a call or a binder counts several times
-	MaxFixed       = 64         // variables of one shape
-	MaxComponents  = 10_000     // of a mixture
-	MaxWork        = 5_000_000  // steps to lower one shape; a step is about one scalar operation
-	MaxImportDepth = 100        // files that import one another in a row
+	MaxLength     = 10_000     // entries of a vector or a matrix
+	MaxSide       = 32         // rows of a matrix whose determinant, inverse or spectrum is taken
+	MaxTerms      = 10_000     // terms of a seq, or of a binder that has to be written out
+	MaxSumLength  = 10_000_000 // terms of a nest of binders with constant, finite ends
+	MaxPowerBits  = 1e9        // the size of log2 of a constant power or factorial
+	MaxDepth      = 50_000     // expressions being lowered inside one another; a call or a binder counts several times
+	MaxFixed      = 64         // variables of one shape
+	MaxComponents = 10_000     // of a mixture
+	MaxWork       = 5_000_000  // steps to lower one shape; a step is about one scalar operation
 )
 
 // Where a shape's range has no end, or holds more than MaxLength values, only this many are tried.
@@ -40,6 +39,8 @@ const callCost = 4
 
 // overLimit is the panic that ends a lowering. Unlike a *syntax.Error, no statement recovers from it.
 type overLimit struct{ err *syntax.Error }
+
+func (o overLimit) Error() string { return o.err.Error() }
 
 // IsLimit reports whether all that is wrong is that a limit was passed, so that a smaller shape may still lower.
 func IsLimit(err error) bool {
@@ -112,13 +113,13 @@ func (l *lowering) innerTerms(body, index expr.Node) float64 {
 
 func checkLength(at syntax.Node, entries int64) {
 	if entries > MaxLength {
-		panic(refuse(at, "%s has %d entries, which passes the limit of %d", quote(at), entries, MaxLength))
+		panic(refuse(at, "%s has %d entries, which passes the limit of %d", syntax.Quote(at), entries, MaxLength))
 	}
 }
 
 func checkMagnitude(at syntax.Node, log2 float64) {
 	if math.Abs(log2) > MaxPowerBits {
-		limit := refuse(at, "the size of %s passes the limit of 2^%d on a constant and on its reciprocal", quote(at), int64(MaxPowerBits))
+		limit := refuse(at, "the size of %s passes the limit of 2^%d on a constant and on its reciprocal", syntax.Quote(at), int64(MaxPowerBits))
 		limit.err.Hint = "compare logarithms instead, with log or lgamma"
 		panic(limit)
 	}

@@ -6,10 +6,11 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // comprehension lowers [Body for ...], whose length the shape has to fix.
-func (l *lowering) comprehension(e *syntax.Comprehension, in *env) value {
+func (l *lowering) comprehension(e *term.Binder, in *env) value {
 	var items []operand
 	var from func(clauseAt, nameAt int, in *env)
 	from = func(clauseAt, nameAt int, in *env) {
@@ -17,25 +18,25 @@ func (l *lowering) comprehension(e *syntax.Comprehension, in *env) value {
 		l.descend(1)
 		defer func() { l.depth-- }()
 		if clauseAt == len(e.Clauses) {
-			items = append(items, l.operand(e.Body, in, "a list holds numbers or rows"))
+			items = append(items, l.operand(e.Body, in))
 			checkLength(e, int64(len(items)))
 			return
 		}
 		clause := e.Clauses[clauseAt]
-		if nameAt < len(clause.Names) {
-			for _, v := range l.members(clause, in) {
-				from(clauseAt, nameAt+1, in.with(symbolOf(clause.Names[nameAt]), v))
+		if nameAt < len(clause.Symbols) {
+			for _, v := range l.members(clause.Domain, in) {
+				from(clauseAt, nameAt+1, in.with(clause.Symbols[nameAt], v))
 			}
 			return
 		}
 		keep := l.g.Bool(true)
 		if clause.Filter != nil {
-			keep = l.settle(l.condition(clause.Filter, in, "a filter is a condition"))
+			keep = l.settle(l.condition(clause.Filter, in))
 		}
 		if l.g.Op(keep) == expr.OpTrue {
 			from(clauseAt+1, 0, in)
 		} else if l.g.Op(keep) != expr.OpFalse {
-			panic(syntax.Errorf(clause.Filter.Pos(), "the length of a list must be known, but the filter %s varies", quote(clause.Filter)).
+			panic(syntax.Errorf(clause.Filter.Pos(), "the length of a list must be known, but the filter %s varies", syntax.Quote(clause.Filter)).
 				WithHint("put the filter in a sum, or keep the entry with if(condition, x, 0)"))
 		}
 	}
@@ -44,24 +45,20 @@ func (l *lowering) comprehension(e *syntax.Comprehension, in *env) value {
 }
 
 // members lists a finite domain.
-func (l *lowering) members(clause *syntax.Clause, in *env) []value {
-	if clause.Drawn {
-		panic(drawnOutsideExpectation(clause))
-	}
-	at := clause.Domain
+func (l *lowering) members(at term.Domain, in *env) []value {
 	each := func(d numbers) []expr.Node {
 		if d.listed {
 			return d.values
 		}
 		if !d.integer {
-			panic(syntax.Errorf(at.Pos(), "a list ranges over whole numbers or a set, but %s holds an interval of reals", quote(at)).
+			panic(syntax.Errorf(at.Pos(), "a list ranges over whole numbers or a set, but %s holds an interval of reals", syntax.Quote(at)).
 				WithHint("write a range such as 1..n, or a set such as {0, 1}"))
 		}
 		n := l.asKnown(l.g.Add(l.g.Sub(d.hi, d.lo), l.g.Int(1)), at, "the length of a list")
 		checkLength(at, n)
 		return generate(int(max(0, n)), func(i int) expr.Node { return l.g.Add(d.lo, l.g.Int(int64(i))) })
 	}
-	switch d := l.domain(at, in, true).(type) {
+	switch d := l.domain(at, in).(type) {
 	case choices:
 		return d.items
 	case numbers:
@@ -80,5 +77,5 @@ func (l *lowering) members(clause *syntax.Clause, in *env) []value {
 			return mapped(tuples, func(entries []expr.Node) value { return vector(entries) })
 		}
 	}
-	panic(syntax.Errorf(at.Pos(), "a list cannot range over %s", quote(at)))
+	panic(syntax.Errorf(at.Pos(), "a list cannot range over %s", syntax.Quote(at)))
 }

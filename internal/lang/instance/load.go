@@ -1,44 +1,61 @@
-// Package instance resolves and type-checks claims, and turns them into scalar graphs.
+// Package instance writes a typed claim out at one size, as a graph of scalars.
 //
-// Load reads a file and reports all its errors at once. A claim has one or more shapes, each of which
-// fixes its families and the integers whose values lowering needs, such as the length of a vector.
-// Lower builds the problem of one shape, with an expr.Var for each scalar that the user sees.
-// Every error in the user's text is a syntax.ErrorList. What is loaded never changes,
-// and may be used from many goroutines.
+// A claim has one or more shapes, each of which fixes its families and the integers whose values are
+// needed, such as the length of a vector. Lower builds the problem of one shape, with an expr.Var for each
+// scalar that the user sees. The table of builtins is here, with the signature, help and meaning of each.
+// Every error in the user's text is a syntax.ErrorList. What is loaded never changes, and may be used
+// from many goroutines.
 package instance
 
 import (
-	"errors"
-	"io/fs"
-	"maps"
-	"math"
-	"path/filepath"
-	"slices"
-	"strings"
+	"fmt"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
-
-// Reader gives the bytes of a file.
-type Reader func(path string) ([]byte, error)
 
 // File is a loaded file.
 type File struct {
-	claims []*Claim
-	scope  *scope // its defs and families, inside a scope of those that it imports
+	resolved *resolve.File
+	claims   []*Claim
 }
 
 // Claims returns the file's own claims, in order. Those of its imports are not among them.
 func (f *File) Claims() []*Claim { return f.claims }
 
-// Load parses and checks one file; read serves its imports, and may be nil if there are none.
-func Load(path string, src []byte, read Reader) (file *File, err error) {
-	err = fault.Catch(func() error {
-		ld := &loader{read: read, loaded: map[string]*File{}}
-		file = ld.file(path, src)
-		ld.errs = append(ld.errs, duplicates(file.claims)...)
-		return ld.errs.Err()
+// Load parses and checks one file, and reports all its errors at once. read serves its imports, and may be nil.
+func Load(path string, src []byte, read resolve.Reader) (*File, error) {
+	file := &File{}
+	err := fault.Catch(func() error {
+		var errs syntax.ErrorList
+		file.resolved, errs = universe.Load(path, src, read)
+		exhausted := false
+		// Once so much has gone wrong, more checks would only take time.
+		check := func(run func() (syntax.ErrorList, bool)) {
+			if !exhausted && len(errs) <= syntax.MaxErrors {
+				var found syntax.ErrorList
+				found, exhausted = run()
+				errs = append(errs, found...)
+			}
+		}
+		for _, s := range file.resolved.Families {
+			check(func() (syntax.ErrorList, bool) {
+				l := newLowering(s.Family.Pos())
+				l.run(func() { l.eval(universe.Closed(s.Decl), l.top) })
+				return l.errs, l.exhausted()
+			})
+		}
+		for _, resolved := range file.resolved.Claims {
+			check(func() (syntax.ErrorList, bool) {
+				c := newClaim(resolved)
+				file.claims = append(file.claims, c)
+				return c.check()
+			})
+		}
+		return errs.Err()
 	})
 	if err != nil {
 		return nil, err
@@ -46,246 +63,73 @@ func Load(path string, src []byte, read Reader) (file *File, err error) {
 	return file, nil
 }
 
+// Claim is a loaded claim. It has only unexported fields, so that a public type can be declared from it.
+type Claim struct {
+	resolved  *resolve.Claim
+	typed     *term.Claim
+	witnesses []map[string]string
+}
+
+func newClaim(resolved *resolve.Claim) *Claim {
+	return &Claim{resolved: resolved, typed: universe.Claim(resolved)}
+}
+
+// Resolved is the claim's syntax tree, with its symbols.
+func (c *Claim) Resolved() *resolve.Claim { return c.resolved }
+
+// Info describes the claim.
+func (c *Claim) Info() resolve.Info { return c.resolved.Info() }
+
+// WithConst is the claim with another value of its const, which may use only builtins.
+func (c *Claim) WithConst(text string) (*Claim, error) { return c.changed(c.resolved.WithConst(text)) }
+
+// Without is the claim without Info().Hypotheses[i].
+func (c *Claim) Without(i int) (*Claim, error) { return c.changed(c.resolved.Without(i)) }
+
+func (c *Claim) changed(resolved *resolve.Claim, err error) (*Claim, error) {
+	if err != nil {
+		return nil, err
+	}
+	changed := newClaim(resolved)
+	changed.witnesses = c.witnesses
+	return changed, nil
+}
+
 // CheckUnique reports ids that two claims share.
-func CheckUnique(claims []*Claim) error { return duplicates(claims).Err() }
-
-func duplicates(claims []*Claim) (errs syntax.ErrorList) {
-	first := map[string]syntax.Pos{}
-	for _, c := range claims {
-		if earlier, ok := first[c.tree.ID]; ok {
-			errs = append(errs, syntax.Errorf(c.tree.IDPos, "duplicate id: %s is already the id of the claim at %s:%d", c.tree.ID, earlier.File(), earlier.Line()).
-				WithHint("rename one of them, such as %s_2", c.tree.ID))
-		} else if c.tree.ID != "" {
-			first[c.tree.ID] = c.tree.IDPos
-		}
-	}
-	return errs
+func CheckUnique(claims []*Claim) error {
+	return resolve.Duplicates(mapped(claims, (*Claim).Resolved)).Err()
 }
 
-type loader struct {
-	read      Reader
-	loaded    map[string]*File
-	open      []string // the files being loaded, each imported by the one before
-	globals   int
-	exhausted bool // a lowering has worked up to a limit
-	errs      syntax.ErrorList
-}
-
-// fileLoader resolves one file from top to bottom, since a def holds only for the rest of it.
-type fileLoader struct {
-	*loader
-	resolver
-	file    *File
-	pending []syntax.Node // the imports, defs and families not yet reached
-}
-
-func (ld *loader) file(path string, src []byte) *File {
-	tree, errs := syntax.Parse(path, src)
-	ld.errs = append(ld.errs, errs...)
-	ld.open = append(ld.open, filepath.Clean(path))
-	defer func() { ld.open = ld.open[:len(ld.open)-1] }()
-
-	f := &fileLoader{loader: ld, file: &File{scope: newScope(newScope(nil))}}
-	f.resolver = resolver{errs: &ld.errs, fileNames: map[string]syntax.Pos{}}
-	for _, imp := range tree.Imports {
-		f.pending = append(f.pending, imp)
-	}
-	for _, def := range tree.Defs {
-		f.pending, f.fileNames[def.Name.Text] = append(f.pending, def), def.Pos()
-	}
-	for _, family := range tree.Families {
-		f.pending, f.fileNames[family.Name.Text] = append(f.pending, family), family.Pos()
-	}
-	slices.SortFunc(f.pending, func(a, b syntax.Node) int { return a.Pos().Offset - b.Pos().Offset })
-	if len(ld.open) == 1 {
-		for _, claim := range tree.Claims {
-			c := f.claim(claim)
-			f.file.claims = append(f.file.claims, c)
-			f.check(c.check)
-		}
-	}
-	f.advance(math.MaxInt)
-	return f.file
-}
-
-// check runs a type check, unless so much has gone wrong that more would only take time.
-func (ld *loader) check(run func() (errs syntax.ErrorList, exhausted bool)) {
-	if ld.exhausted || len(ld.errs) > syntax.MaxErrors {
-		return
-	}
-	errs, exhausted := run()
-	ld.errs, ld.exhausted = append(ld.errs, errs...), exhausted
-}
-
-// advance resolves the imports, defs and families that start before offset, and returns their spans.
-func (f *fileLoader) advance(offset int) (passed []syntax.Span) {
-	for len(f.pending) > 0 && f.pending[0].Pos().Offset < offset {
-		item := f.pending[0]
-		f.pending, passed = f.pending[1:], append(passed, item.Extent())
-		switch item := item.(type) {
-		case *syntax.Import:
-			f.include(item)
-		case *syntax.Let:
-			f.declareGlobal(item.Name, f.definition(item, f.file.scope))
-		case *syntax.Family:
-			s := f.declareGlobal(item.Name, f.family(item, f.file.scope))
-			f.check(func() (syntax.ErrorList, bool) {
-				l := newLowering(item.Pos())
-				l.run(func() { l.force(s, item.Name) })
-				return l.errs, l.exhausted()
-			})
-		}
-	}
-	return passed
-}
-
-func (f *fileLoader) declareGlobal(name *syntax.Name, s *symbol) *symbol {
-	f.globals++
-	s.global, s.order = true, f.globals
-	return f.declare(f.file.scope, name, s)
-}
-
-func (f *fileLoader) include(imp *syntax.Import) {
-	other, err := f.imported(imp)
+// Expression lowers a lone constant expression: a number, a condition, a vector or a matrix.
+// dims is empty, [length] or [rows, columns].
+func Expression(src string) (g *expr.Graph, nodes []expr.Node, dims []int, err error) {
+	e, err := universe.ParseClosed("expression", src)
 	if err != nil {
-		f.report(err)
-		f.lenient = true
-		return
+		return nil, nil, nil, err
 	}
-	exports := maps.Clone(other.scope.outer.names)
-	maps.Copy(exports, other.scope.names)
-	into := f.file.scope.outer.names
-	for _, name := range slices.Sorted(maps.Keys(exports)) {
-		s := exports[name]
-		if earlier := into[name]; earlier != nil && earlier != s {
-			f.report(syntax.Errorf(imp.Pos(), "%s is defined both at %s and at %s", name, earlier.Declared(), s.Declared()).
-				WithHint("rename one of them"))
+	l := newLowering(e.Pos())
+	err = l.finish(func() {
+		a := l.entriesOf(l.eval(universe.Array(e, true, "only a number, a condition, a vector or a matrix has a value to print"), l.top))
+		nodes, dims = a.entries, a.dims
+		l.checkReached(nodes...)
+	})
+	return l.g, nodes, dims, err
+}
+
+// Func lowers a def of the file, or of its imports, with the arguments Var(0), Var(1)...
+// The node is a number or a condition.
+func (f *File) Func(name string) (g *expr.Graph, n expr.Node, arity int, err error) {
+	s := f.resolved.Lookup(name)
+	if s == nil || s.Let == nil {
+		return nil, expr.None, 0, fmt.Errorf("no def is named %s", name)
+	}
+	l := newLowering(s.Declared())
+	err = l.finish(func() {
+		def, in := universe.OfNumbers(s), l.top
+		for i, param := range def.Params {
+			in = in.with(param, scalar(l.g.Var(i)))
 		}
-		into[name] = s
-	}
-}
-
-func (ld *loader) imported(imp *syntax.Import) (*File, *syntax.Error) {
-	// Either slash separates folders, so that a file means the same on every system.
-	path := filepath.Clean(filepath.FromSlash(strings.ReplaceAll(imp.Path, `\`, "/")))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(imp.Pos().File()), path)
-	}
-	if i := slices.Index(ld.open, path); i >= 0 {
-		return nil, syntax.Errorf(imp.Pos(), "import cycle: %s imports %s", strings.Join(ld.open[i:], " imports "), path).
-			WithHint("move what they share to a file that imports neither")
-	}
-	if file, ok := ld.loaded[path]; ok {
-		return file, nil
-	}
-	if len(ld.open) > MaxImportDepth {
-		return nil, syntax.Errorf(imp.Pos(), "imports are nested more deeply than the limit of %d files", MaxImportDepth)
-	}
-	if ld.read == nil {
-		return nil, syntax.Errorf(imp.Pos(), "cannot import %s: this text was not read from a file", imp.Path).
-			WithHint("copy in the defs and families that it needs")
-	}
-	src, err := ld.read(path)
-	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return nil, syntax.Errorf(imp.Pos(), "cannot import %s: %v", path, err).WithHint("the path is relative to the file that imports it")
-	}
-	ld.loaded[path] = ld.file(path, src)
-	return ld.loaded[path], nil
-}
-
-// claim resolves a claim's names, in the order of its lines.
-func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
-	f.advance(tree.Pos().Offset)
-	c := &Claim{tree: tree, stmts: tree.Stmts}
-	in := newScope(f.file.scope)
-	f.claimNames = declaredIn(tree)
-	defer func() { f.claimNames = nil }()
-	var stated []*syntax.Name // in the hypotheses, the conclusions and the domains
-	for i := 0; i < len(tree.Stmts); i++ {
-		stmt := tree.Stmts[i]
-		c.cut(f.advance(stmt.Pos().Offset))
-		c.uses = append(c.uses, f.collect(func() {
-			switch stmt := stmt.(type) {
-			case *syntax.For:
-				uses := f.collect(func() { f.expr(stmt.Domain, in, needNone) })
-				stated = append(stated, uses...)
-				for _, name := range stmt.Names {
-					c.variables = append(c.variables, f.declare(in, name, &symbol{kind: variableSymbol, domain: stmt.Domain, uses: uses}))
-				}
-			case *syntax.Let:
-				f.declare(in, stmt.Name, f.definition(stmt, in))
-				f.markConst(c, stmt)
-			case *syntax.Seq:
-				lines := adjacentSeqs(tree.Stmts[i:])
-				f.seqs(lines, in)
-				i += len(lines) - 1
-			case *syntax.Assume:
-				stated = append(stated, f.collect(func() { f.expr(stmt.Cond, in, needNone) })...)
-			case *syntax.Show:
-				stated = append(stated, f.collect(func() { f.expr(stmt.Cond, in, needNone) })...)
-			}
-		})...)
-	}
-	c.cut(f.advance(tree.End))
-	for _, w := range tree.Witnesses {
-		c.uses = append(c.uses, f.collect(func() { f.witness(w, in) })...)
-	}
-	c.warnOfUnused(stated)
-	c.warnOfHypotheses(tree.Stmts)
-	return c
-}
-
-func declaredIn(tree *syntax.Claim) map[string]syntax.Pos {
-	declared := map[string]syntax.Pos{}
-	for _, stmt := range slices.Backward(tree.Stmts) {
-		switch stmt := stmt.(type) {
-		case *syntax.For:
-			for _, name := range stmt.Names {
-				declared[name.Text] = name.Pos()
-			}
-		case *syntax.Let:
-			declared[stmt.Name.Text] = stmt.Pos()
-		case *syntax.Seq:
-			declared[stmt.Name.Text] = stmt.Pos()
-		}
-	}
-	return declared
-}
-
-func adjacentSeqs(stmts []syntax.Stmt) (lines []*syntax.Seq) {
-	for _, stmt := range stmts {
-		line, ok := stmt.(*syntax.Seq)
-		if !ok {
-			break
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-func (r *resolver) markConst(c *Claim, let *syntax.Let) {
-	switch {
-	case !let.Const:
-	case c.constant == nil:
-		c.constant, c.constBody = let, let.Body
-	default:
-		r.report(syntax.Errorf(let.Pos(), "a claim has one const, and this one already has %s", c.constant.Name).
-			WithHint("write let %s = ...", let.Name))
-	}
-}
-
-func (r *resolver) witness(w *syntax.Witness, in *scope) {
-	seen := map[string]bool{}
-	for i, name := range w.Names {
-		if s := in.names[name.Text]; s == nil || s.kind != variableSymbol {
-			r.report(syntax.Errorf(name.Pos(), "the witness gives a value to %s, which no for line of the claim binds", name))
-		} else if name.Binding = s; seen[name.Text] {
-			r.report(syntax.Errorf(name.Pos(), "the witness gives %s two values", name).WithHint("put each point on a witness line of its own"))
-		}
-		seen[name.Text] = true
-		r.expr(w.Values[i], in, needNone)
-	}
+		n = l.entriesOf(l.eval(def.Body, in)).entries[0]
+	})
+	return l.g, n, len(s.Let.Params), err
 }

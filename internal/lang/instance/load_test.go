@@ -231,7 +231,7 @@ func TestBuiltinsOnAnyArguments(t *testing.T) {
 			return leaves[rng.IntN(len(leaves))]
 		}
 		part := func() string { return write(rng.IntN(depth)) }
-		b := builtinSymbols[builtinNames[rng.IntN(len(builtinNames))]]
+		b := builtins[builtinList[rng.IntN(len(builtinList))].Name]
 		switch style := rng.IntN(10); {
 		case style == 0:
 			return "(" + part() + strings.Split("+;*;/;^;@;-;==; in ", ";")[rng.IntN(8)] + part() + ")"
@@ -239,13 +239,13 @@ func TestBuiltinsOnAnyArguments(t *testing.T) {
 			return "(" + part() + ")[" + strings.Join(generate(1+rng.IntN(2), func(int) string { return part() }), ",") + "]"
 		case style == 2:
 			return "[" + part() + " for x in " + part() + "]"
-		case b.builtin.binder != nil && style < 8:
-			return b.name + "(" + part() + []string{" for x in ", " for x ~ "}[rng.IntN(2)] + part() + ")"
-		case b.builtin.most == 0:
-			return b.name + "(" + part() + ")"
+		case b.binder != nil && style < 8:
+			return b.Name + "(" + part() + []string{" for x in ", " for x ~ "}[rng.IntN(2)] + part() + ")"
+		case len(b.Params) == 0:
+			return b.Name + "(" + part() + ")"
 		}
-		arity := b.builtin.least + rng.IntN(min(3, b.builtin.most)-b.builtin.least+1)
-		return b.name + "(" + strings.Join(generate(arity, func(int) string { return part() }), ", ") + ")"
+		arity := max(1, len(b.Params)+rng.IntN(8)/7-rng.IntN(8)/7)
+		return b.Name + "(" + strings.Join(generate(arity, func(int) string { return part() }), ", ") + ")"
 	}
 	for i := range 4000 {
 		if e := write(1 + i%3); i%8 == 0 {

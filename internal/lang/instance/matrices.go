@@ -5,76 +5,68 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
+)
+
+var (
+	aMatrix = term.AMatrix.Named("A")
+	aSquare = term.ASquare.Named("A")
 )
 
 var matrixBuiltins = []builtin{
-	{usage: "transpose(A)", help: "the transpose", apply: func(c *call) value { return transposed(c.matrixAt(0)) }},
-	{usage: "trace(A)", help: "the sum of the diagonal", apply: func(c *call) value { return scalar(c.g.Total(diagonal(c.squareAt(0))...)) }},
-	{usage: "det(A)", help: "the determinant", apply: func(c *call) value { return scalar(c.determinant(c.smallSquareAt(0))) }},
-	{usage: "logdet(A)", help: "log(det(A)); -inf if A is singular", apply: func(c *call) value {
+	row(sig("transpose", transposedSort, aMatrix), "the transpose", func(c *call) value { return transposed(c.arrayAt(0)) }),
+	row(sig("trace", givesNumber, aSquare), "the sum of the diagonal", func(c *call) value { return scalar(c.g.Total(diagonal(c.arrayAt(0))...)) }),
+	row(sig("det", givesNumber, aSquare), "the determinant", func(c *call) value { return scalar(c.determinant(c.smallSquareAt(0))) }),
+	row(sig("logdet", givesNumber, aSquare), "log(det(A)); -inf if A is singular", func(c *call) value {
 		return scalar(c.g.Log(c.determinant(c.smallSquareAt(0))))
-	}},
-	{usage: "inv(A)", help: "the inverse; undefined if A is singular", apply: func(c *call) value {
+	}),
+	row(sig("inv", term.Like(0), aSquare), "the inverse; undefined if A is singular", func(c *call) value {
 		adjugate, det := c.adjugate(c.smallSquareAt(0))
 		return adjugate.each(func(x expr.Node) expr.Node { return c.g.Div(x, det) })
-	}},
-	{usage: "eye(d)", help: "the d by d identity", sizes: sides, apply: func(c *call) value {
+	}),
+	row(sig("eye", squareOfSide, term.ASide.Named("d")), "the d by d identity", func(c *call) value {
 		return c.diagonalMatrix(slices.Repeat([]expr.Node{c.g.Int(1)}, c.length(0)))
-	}},
-	{usage: "outer(u, v)", help: "the matrix of the products u[i]*v[j]", apply: func(c *call) value {
+	}),
+	row(sig("outer", outerSort, term.Entries.Named("u"), aVector), "the matrix of the products u[i]*v[j]", func(c *call) value {
 		u, v := c.vectorAt(0), c.vectorAt(1)
-		c.checkedDims(len(u), len(v))
+		checkedDims(c.at, len(u), len(v))
 		return matrix(len(u), len(v), func(i, j int) expr.Node { return c.commuted(expr.OpMul, u[i], v[j]) })
-	}},
-	{usage: "diag(v)", help: "the diagonal matrix of a vector, or the diagonal of a square matrix", apply: func(c *call) value {
-		if c.operandAt(0, "diag takes a vector or a matrix").isMatrix() {
-			return vector(diagonal(c.squareAt(0)))
+	}),
+	row(sig("diag", term.Diagonal, term.AnArray.Named("v")), "the diagonal matrix of a vector, or the diagonal of a square matrix", func(c *call) value {
+		x := c.arrayAt(0)
+		if x.isMatrix() {
+			return vector(diagonal(x))
 		}
-		return c.diagonalMatrix(c.vectorAt(0))
-	}},
-	{usage: "frobenius(A)", help: "the Euclidean norm of the entries", apply: func(c *call) value {
-		return scalar(c.g.Sqrt(c.squaredNorm(c.matrixAt(0).entries)))
-	}},
-	{usage: "opnorm(A)", help: "the greatest singular value", apply: operatorNorm},
-	{usage: "eig(A)", help: "the eigenvalues of a symmetric matrix, ascending", apply: spectral(expr.Eigenvalues)},
-	{usage: "expm(A)", help: "the exponential of a symmetric matrix", apply: spectral(expr.MatrixExp)},
-	{usage: "logm(A)", help: "the logarithm of a positive definite matrix", apply: spectral(expr.MatrixLog)},
-	{usage: "sqrtm(A)", help: "the square root of a positive semidefinite matrix", apply: spectral(expr.MatrixSqrt)},
-	{usage: "is_psd(A)", help: "whether a symmetric matrix is positive semidefinite", apply: func(c *call) value {
+		return c.diagonalMatrix(x.entries)
+	}),
+	row(sig("frobenius", givesNumber, aMatrix), "the Euclidean norm of the entries", func(c *call) value {
+		return scalar(c.g.Sqrt(c.squaredNorm(c.arrayAt(0).entries)))
+	}),
+	row(sig("opnorm", givesNumber, aMatrix), "the greatest singular value", operatorNorm),
+	row(sig("eig", term.EntryForEntry, aSquare), "the eigenvalues of a symmetric matrix, ascending", spectral(expr.Eigenvalues)),
+	row(sig("expm", term.Like(0), aSquare), "the exponential of a symmetric matrix", spectral(expr.MatrixExp)),
+	row(sig("logm", term.Like(0), aSquare), "the logarithm of a positive definite matrix", spectral(expr.MatrixLog)),
+	row(sig("sqrtm", term.Like(0), aSquare), "the square root of a positive semidefinite matrix", spectral(expr.MatrixSqrt)),
+	row(sig("is_psd", term.Gives(term.Condition), aSquare), "whether a symmetric matrix is positive semidefinite", func(c *call) value {
 		a := c.smallSquareAt(0)
 		defined := c.g.Less(c.g.Int(0), c.g.Require(c.symmetry(a), c.g.Int(1), "is_psd needs a symmetric matrix"))
 		return condition(c.g.And(defined, c.definite(mirrored(a), false)))
-	}},
+	}),
 }
 
-func (c *call) matrixAt(i int) array {
-	rule := c.name + " takes a matrix"
-	x := c.operandAt(i, rule)
-	if x.isVector() {
-		panic(mismatch(x.array, x.at, rule).WithHint("a vector is neither a row nor a column: write dot(u, v), outer(u, v) or A @ v"))
-	} else if x.isNumber() {
-		panic(mismatch(x.array, x.at, rule))
-	}
-	return x.array
-}
-
-func (c *call) squareAt(i int) array {
-	a := c.matrixAt(i)
-	if a.rows() != a.cols() {
-		panic(mismatch(a, c.e.Args[i], c.name+" takes a square matrix"))
-	}
-	return a
-}
+func transposedSort(t *term.Typing) term.Sort { return term.MatrixOf(t.Args[0].Cols, t.Args[0].Rows) }
+func squareOfSide(t *term.Typing) term.Sort   { return term.MatrixOf(t.Args[0].Value, t.Args[0].Value) }
+func outerSort(t *term.Typing) term.Sort      { return term.MatrixOf(t.Args[0].Count(), t.Args[1].Count()) }
 
 func (c *call) smallSquareAt(i int) array {
-	a := c.squareAt(i)
-	checkSide(c.e, a.rows())
+	a := c.arrayAt(i)
+	checkSide(c.at, a.rows())
 	return a
 }
 
 func checkSide(at syntax.Node, side int) {
 	if side > MaxSide {
-		panic(refuse(at, "%s needs a matrix of %d rows, which passes the limit of %d for it", quote(at), side, MaxSide))
+		panic(refuse(at, "%s needs a matrix of %d rows, which passes the limit of %d for it", syntax.Quote(at), side, MaxSide))
 	}
 }
 
@@ -83,7 +75,7 @@ func diagonal(a array) []expr.Node {
 }
 
 func (c *call) diagonalMatrix(v []expr.Node) array {
-	c.checkedDims(len(v), len(v))
+	checkedDims(c.at, len(v), len(v))
 	c.spend(len(v) * len(v))
 	zero := c.g.Int(0)
 	return matrix(len(v), len(v), func(i, j int) expr.Node {
@@ -133,52 +125,27 @@ func (l *lowering) symmetry(a array) expr.Node {
 	return l.g.And(conds...)
 }
 
-func (l *lowering) matrixArithmetic(e *syntax.Binary, x, y operand) array {
-	entrywise := func(f func(a, b expr.Node) expr.Node) array { return l.broadcast(e.OpPos, string(e.Op), x, y, f) }
-	fail := func(format string, args ...any) *syntax.Error { return syntax.Errorf(e.OpPos, format, args...) }
+func (l *lowering) matrixArithmetic(e *term.Arithmetic, x, y array) array {
 	switch e.Op {
 	case syntax.MatMul:
 		return l.matrixProduct(e, x, y)
-	case syntax.Add, syntax.Sub:
-		if x.isNumber() || y.isNumber() {
-			panic(fail("%s cannot join a matrix and a number", e.Op).WithHint("for a multiple of the identity, write s*eye(d)"))
-		}
-		if e.Op == syntax.Sub {
-			return entrywise(l.g.Sub)
-		}
-		return entrywise(func(a, b expr.Node) expr.Node { return l.commuted(expr.OpAdd, a, b) })
+	case syntax.Add:
+		return l.broadcast(x, y, func(a, b expr.Node) expr.Node { return l.commuted(expr.OpAdd, a, b) })
+	case syntax.Sub:
+		return l.broadcast(x, y, l.g.Sub)
 	case syntax.Mul:
-		if !x.isNumber() && !y.isNumber() {
-			panic(fail("* only scales a matrix by a number").WithHint("for the matrix product, write %s @ %s", quote(x.at), quote(y.at)))
-		}
-		scaled := entrywise(l.g.Mul)
-		scaled.factors = slices.Concat(factorsOf(x.array), factorsOf(y.array))
-		return scaled
-	case syntax.Div:
-		if !y.isNumber() {
-			panic(fail("/ only divides a matrix by a number").WithHint("write A @ inv(B)"))
-		}
-		scaled := entrywise(l.g.Div)
-		scaled.factors = factorsOf(x.array)
+		scaled := l.broadcast(x, y, l.g.Mul)
+		scaled.factors = slices.Concat(factorsOf(x), factorsOf(y))
 		return scaled
 	}
-	if !x.isMatrix() {
-		panic(fail("a matrix cannot be an exponent").WithHint("for the matrix exponential, write expm(%s)", quote(y.at)))
-	}
-	panic(fail("^ does not apply to a matrix").WithHint("write %s @ %[1]s for its square, inv(%[1]s) for its inverse, transpose(%[1]s) for its transpose", quote(x.at)))
+	scaled := l.broadcast(x, y, l.g.Div)
+	scaled.factors = factorsOf(x)
+	return scaled
 }
 
 // matrixProduct takes a vector as a row on the left and as a column on the right.
-func (l *lowering) matrixProduct(e *syntax.Binary, x, y operand) array {
-	for _, side := range []operand{x, y} {
-		if side.isNumber() {
-			panic(mismatch(side.array, side.at, "@ multiplies matrices and vectors").WithHint("scale by a number with *"))
-		}
-	}
-	if x.dims[len(x.dims)-1] != y.dims[0] {
-		panic(syntax.Errorf(e.OpPos, "@ needs the inner lengths to be equal, but %s is %s and %s is %s", quote(x.at), x.kind(), quote(y.at), y.kind()))
-	}
-	a, b := x.array, y.array
+func (l *lowering) matrixProduct(e syntax.Node, x, y array) array {
+	a, b := x, y
 	if a.isVector() {
 		a.dims = []int{1, len(a.entries)}
 	}
@@ -264,11 +231,11 @@ func (c *call) applySpectral(f expr.SpectralFunction, a array) array {
 }
 
 func operatorNorm(c *call) value {
-	g, a := c.g, c.matrixAt(0)
+	g, a := c.g, c.arrayAt(0)
 	if a.rows() > a.cols() {
 		a = transposed(a)
 	}
-	checkSide(c.e, a.rows())
+	checkSide(c.at, a.rows())
 	if a.rows() == 1 {
 		return scalar(g.Sqrt(c.squaredNorm(a.entries)))
 	}

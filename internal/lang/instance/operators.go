@@ -6,55 +6,43 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
-func (l *lowering) unary(e *syntax.Unary, in *env) value {
+func (l *lowering) arithmetic(e *term.Arithmetic, in *env) value {
 	if e.Op == syntax.Not {
-		return condition(l.g.Not(l.condition(e.X, in, "not applies to a condition")))
+		return condition(l.g.Not(expr.Node(l.operands(&e.Operands, in)[0].(condition))))
 	}
-	x := l.operand(e.X, in, "a sign applies to numbers")
-	if e.Op == syntax.Add {
-		return x.array
+	args := l.arrays(&e.Operands, in)
+	x := args[0].array
+	if len(args) == 1 {
+		return l.signed(e.Op, x)
 	}
-	l.spend(len(x.entries))
-	negated := x.each(l.g.Neg)
-	negated.factors = factorsOf(x.array)
-	return negated
-}
-
-func (l *lowering) binary(e *syntax.Binary, in *env) value {
-	switch e.Op {
-	case syntax.And, syntax.Or, syntax.Implies:
-		return condition(l.connective(e, in))
-	case syntax.In:
-		x := l.number(e.X, in, "in tests one number")
-		return condition(l.contains(l.scalarDomain(e.Y, in, "a number lies in an interval, a range or a set"), x))
-	case syntax.Through:
-		panic(notAValue(e))
-	}
-	rule := string(e.Op) + " applies to numbers"
-	x, y := l.operand(e.X, in, rule), l.operand(e.Y, in, rule)
+	y := args[1].array
 	if e.Op == syntax.MatMul || x.isMatrix() || y.isMatrix() {
 		return l.matrixArithmetic(e, x, y)
 	}
-	var f func(a, b expr.Node) expr.Node
 	switch e.Op {
 	case syntax.Add:
-		f = l.g.Add
+		return l.broadcast(x, y, l.g.Add)
 	case syntax.Sub:
-		f = l.g.Sub
+		return l.broadcast(x, y, l.g.Sub)
 	case syntax.Mul:
-		if sign := (syntax.Span{Start: e.OpPos, End: e.Y.Pos().Offset}).Verbatim(); x.isVector() && y.isVector() && sign[0] != '*' {
-			panic(syntax.Errorf(e.OpPos, "%c between two vectors has more than one reading", []rune(sign)[0]).
-				WithHint("write dot(u, v) for the inner product, or u*v for the product entry by entry"))
-		}
-		f = l.g.Mul
+		return l.broadcast(x, y, l.g.Mul)
 	case syntax.Div:
-		f = l.g.Div
-	default:
-		f = func(a, b expr.Node) expr.Node { return l.power(e, a, b) }
+		return l.broadcast(x, y, l.g.Div)
 	}
-	return l.broadcast(e.OpPos, string(e.Op), x, y, f)
+	return l.broadcast(x, y, func(a, b expr.Node) expr.Node { return l.power(e, a, b) })
+}
+
+func (l *lowering) signed(sign syntax.Op, x array) array {
+	if sign == syntax.Add {
+		return x
+	}
+	l.spend(len(x.entries))
+	negated := x.each(l.g.Neg)
+	negated.factors = factorsOf(x)
+	return negated
 }
 
 func (l *lowering) power(at syntax.Node, x, y expr.Node) expr.Node {
@@ -69,9 +57,8 @@ func (l *lowering) power(at syntax.Node, x, y expr.Node) expr.Node {
 
 // connective lowers its right side only if the left does not settle it, so that a condition on the
 // shape can guard something that has no meaning at that shape.
-func (l *lowering) connective(e *syntax.Binary, in *env) expr.Node {
-	rule := string(e.Op) + " joins conditions"
-	x, join, settled := l.condition(e.X, in, rule), l.g.Or, expr.OpTrue
+func (l *lowering) connective(e *term.Connective, in *env) expr.Node {
+	x, join, settled := l.condition(e.X, in), l.g.Or, expr.OpTrue
 	switch e.Op {
 	case syntax.And:
 		join, settled = l.g.And, expr.OpFalse
@@ -81,7 +68,7 @@ func (l *lowering) connective(e *syntax.Binary, in *env) expr.Node {
 	if x = l.settle(x); l.g.Op(x) == settled {
 		return x
 	}
-	return join(x, l.condition(e.Y, in, rule))
+	return join(x, l.condition(e.Y, in))
 }
 
 // link is one comparison of two numbers.
@@ -93,17 +80,16 @@ type link struct {
 }
 
 // links lowers a chain. An equality of vectors or matrices gives a link for each entry.
-func (l *lowering) links(e *syntax.Chain, in *env) (links []link) {
-	const rule = "a comparison is between numbers"
-	terms := mapped(e.Terms, func(term syntax.Expr) operand { return l.operand(term, in, rule) })
-	for i, op := range e.Ops {
-		x, y, text := terms[i], terms[i+1], e.Link(i)
-		if op != syntax.Equal && op != syntax.Unequal || x.isNumber() || y.isNumber() {
-			a, b := l.asNumber(x.array, x.at, rule), l.asNumber(y.array, y.at, rule)
+func (l *lowering) links(e *term.Comparison, in *env) (links []link) {
+	terms := l.arrays(&e.Operands, in)
+	for i, op := range e.Chain.Ops {
+		x, y, text := terms[i].array, terms[i+1].array, e.Chain.Link(i)
+		if x.isNumber() {
+			a, b := x.entries[0], y.entries[0]
 			links = append(links, link{cond: l.compare(op, a, b), sides: []expr.Node{a, b}, text: text})
 			continue
 		}
-		equal := l.broadcast(text.Pos(), string(op), x, y, l.g.Equal).entries
+		equal := l.broadcast(x, y, l.g.Equal).entries
 		if op == syntax.Unequal || len(equal) == 0 {
 			cond := l.g.And(equal...)
 			if op == syntax.Unequal {
@@ -147,23 +133,22 @@ func (l *lowering) compare(op syntax.Op, x, y expr.Node) expr.Node {
 }
 
 // choose is the builtin if. A branch that a constant condition rules out is not lowered.
-func choose(c *call) value {
-	g, cond := c.g, c.settle(c.condition(c.e.Args[0], c.in, "if starts with a condition"))
+func (l *lowering) choose(e *term.Choice, in *env) value {
+	g, cond := l.g, l.settle(l.condition(e.Cond, in))
 	switch g.Op(cond) {
 	case expr.OpTrue:
-		return c.arg(1)
+		return l.eval(e.Args[0], in)
 	case expr.OpFalse:
-		return c.arg(2)
+		return l.eval(e.Args[1], in)
 	}
-	if then, ok := c.arg(1).(condition); ok {
-		otherwise := asCondition(c.arg(2), c.e.Args[2], "the branches of an if are of one kind")
-		return condition(g.Or(g.And(cond, expr.Node(then)), g.And(g.Not(cond), otherwise)))
+	branches := l.operands(&e.Operands, in)
+	if then, ok := branches[0].(condition); ok {
+		return condition(g.Or(g.And(cond, expr.Node(then)), g.And(g.Not(cond), expr.Node(branches[1].(condition)))))
 	}
-	const rule = "an if whose condition varies chooses between numbers, vectors, matrices or conditions"
-	x, y := c.operandAt(1, rule), c.operandAt(2, rule)
-	chosen := c.broadcast(c.e.Pos(), "if", x, y, func(a, b expr.Node) expr.Node { return g.If(cond, a, b) })
-	if c.isKnownLaw(x.entries) && c.isKnownLaw(y.entries) && slices.Equal(x.dims, y.dims) {
-		c.knownLaw(chosen)
+	x, y := l.asArray(branches[0]), l.asArray(branches[1])
+	chosen := l.broadcast(x, y, func(a, b expr.Node) expr.Node { return g.If(cond, a, b) })
+	if l.isKnownLaw(x.entries) && l.isKnownLaw(y.entries) && slices.Equal(x.dims, y.dims) {
+		l.knownLaw(chosen)
 	}
 	return chosen
 }

@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // Shape fixes the families, and the integers and listed values that lowering needs as constants.
@@ -51,27 +53,27 @@ type options struct {
 }
 
 // optionsOf returns the options for v, if v is part of the shape.
-func (l *lowering) optionsOf(v *symbol, d domain) (options, bool) {
+func (l *lowering) optionsOf(v *resolve.Symbol, d domain) (options, bool) {
 	switch d := d.(type) {
 	case allFamilies:
-		return familyOptions(v.name, d), true
+		return familyOptions(v.Name, d), true
 	case numbers:
-		return l.integerOptions(v, d), d.integer && v.need != needNone
+		return l.integerOptions(v, d), d.integer && v.Need != resolve.NeedNone
 	case choices:
 		// A variable is a finite real, so a set that may hold anything else is taken item by item.
 		values, ok := numbersIn(d)
-		plain := ok && v.need == needNone && every(values, l.g.IsReal)
+		plain := ok && v.Need == resolve.NeedNone && every(values, l.g.IsReal)
 		return options{count: len(d.items), exhaustive: true, at: func(i int) choice { return l.item(v, d, i) }}, !plain
 	}
 	return options{}, false
 }
 
-func (l *lowering) item(v *symbol, set choices, i int) choice {
-	c := choice{name: v.name, index: int64(i)}
+func (l *lowering) item(v *resolve.Symbol, set choices, i int) choice {
+	c := choice{name: v.Name, index: int64(i)}
 	if set.texts != nil {
 		c.text = set.texts[i]
 	} else {
-		c.text = fmt.Sprintf("(%s)[%d]", v.domain, i+1)
+		c.text = fmt.Sprintf("(%s)[%d]", v.Domain, i+1)
 	}
 	if a, ok := set.items[i].(array); ok && a.isNumber() && l.g.Op(a.entries[0]) == expr.OpRat {
 		c.text = l.g.Format(a.entries[0])
@@ -81,13 +83,13 @@ func (l *lowering) item(v *symbol, set choices, i int) choice {
 
 // integerOptions runs up from the low end. With no known low end it runs down from the high one,
 // and with neither it runs outward from 1.
-func (l *lowering) integerOptions(v *symbol, d numbers) options {
+func (l *lowering) integerOptions(v *resolve.Symbol, d numbers) options {
 	const reach = 1 << 60 // beyond it, the arithmetic below could overflow
 	lo, loKnown := l.g.IntValue(d.lo)
 	hi, hiKnown := l.g.IntValue(d.hi)
 	loKnown, hiKnown = loKnown && -reach < lo && lo < reach, hiKnown && -reach < hi && hi < reach
 	o := options{count: triedLengths, ordered: true}
-	if v.need == needSide {
+	if v.Need == resolve.NeedSide {
 		o.count = triedSides
 	}
 	if loKnown && hiKnown && hi-lo < MaxLength {
@@ -108,8 +110,8 @@ func (l *lowering) integerOptions(v *symbol, d numbers) options {
 	return o
 }
 
-func integerChoice(v *symbol, n int64) choice {
-	return choice{name: v.name, text: strconv.FormatInt(n, 10), index: n}
+func integerChoice(v *resolve.Symbol, n int64) choice {
+	return choice{name: v.Name, text: strconv.FormatInt(n, 10), index: n}
 }
 
 // enumeration walks the tree of a claim's shapes, which has a level for each variable of the shape.
@@ -117,12 +119,12 @@ func integerChoice(v *symbol, n int64) choice {
 type enumeration struct {
 	claim *Claim
 	// narrow may replace a variable's options.
-	narrow func(l *lowering, v *symbol, d domain, o options) options
+	narrow func(l *lowering, v *resolve.Symbol, d domain, o options) options
 	// partial is set once some shape has been left out.
 	partial bool
 }
 
-func (c *Claim) enumeration(narrow func(*lowering, *symbol, domain, options) options) *enumeration {
+func (c *Claim) enumeration(narrow func(*lowering, *resolve.Symbol, domain, options) options) *enumeration {
 	return &enumeration{claim: c, narrow: narrow}
 }
 
@@ -141,18 +143,16 @@ func (e *enumeration) next(prefix Shape, from int) (found *level) {
 		return nil
 	}
 	var l *lowering
-	for i, v := range e.claim.variables[from:] {
-		switch v.domain.(type) {
-		case *syntax.Interval, *syntax.List, *syntax.Call:
-			if s := calleeOf(v.domain); s == nil || s.builtin != nil && s.builtin.domain != nil {
-				continue
-			}
+	for i, definition := range e.claim.typed.Variables[from:] {
+		v := definition.Symbol
+		if !mayBeFixed(definition) {
+			continue
 		}
 		if l == nil {
 			l = e.claim.lowering(prefix)
 		}
 		l.run(func() {
-			d := l.domain(v.domain, nil, false)
+			d := l.domain(definition.Domain, l.top)
 			if o, ok := l.optionsOf(v, d); ok {
 				if e.narrow != nil {
 					o = e.narrow(l, v, d, o)
@@ -172,11 +172,15 @@ func (e *enumeration) next(prefix Shape, from int) (found *level) {
 	return nil
 }
 
-func calleeOf(e syntax.Expr) *symbol {
-	if call, ok := e.(*syntax.Call); ok {
-		return namedBy(call.Fun)
+// mayBeFixed is false for a variable whose domain is never part of a shape.
+func mayBeFixed(variable *term.Definition) bool {
+	switch d := variable.Domain.(type) {
+	case *term.Interval:
+		return false
+	case *term.Named:
+		return d.Member().Is(term.Family)
 	}
-	return nil
+	return true
 }
 
 // branch is an option that has not been followed yet.
@@ -219,8 +223,8 @@ func (e *enumeration) simplestFirst(yield func(Shape) bool) {
 			push(below, 0, cost)
 			return true
 		} else if below != nil {
-			v := e.claim.variables[below.variable]
-			if shape.empty = v.name; !e.claim.statesBefore(v) {
+			v := e.claim.resolved.Variables[below.variable]
+			if shape.empty = v.Name; !e.claim.statesBefore(v) {
 				if empty.empty == "" {
 					empty = shape
 				}
@@ -251,8 +255,8 @@ func (e *enumeration) simplestFirst(yield func(Shape) bool) {
 }
 
 // statesBefore reports whether a conclusion, or a hypothesis that might be undefined, stands above the for line of v.
-func (c *Claim) statesBefore(v *symbol) bool {
-	return slices.ContainsFunc(c.stmts, func(stmt syntax.Stmt) bool {
+func (c *Claim) statesBefore(v *resolve.Symbol) bool {
+	return slices.ContainsFunc(c.resolved.Stmts, func(stmt syntax.Stmt) bool {
 		_, shows := stmt.(*syntax.Show)
 		_, assumes := stmt.(*syntax.Assume)
 		return (shows || assumes) && stmt.Pos().Offset < v.Declared().Offset

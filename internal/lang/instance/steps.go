@@ -6,6 +6,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // Lower builds the problem of one shape, in a new graph. It can fail on a limit,
@@ -33,12 +34,12 @@ func (c *Claim) LowerOpen(s Shape) (*problem.Problem, error) {
 		return nil, err
 	}
 	reals := l.reals()
-	p.Vars = append(p.Vars, problem.Var{Name: c.constant.Name.Text, Lo: reals.lo, Hi: reals.hi, Ends: reals.ends})
+	p.Vars = append(p.Vars, problem.Var{Name: c.resolved.Const.Name.Text, Lo: reals.lo, Hi: reals.hi, Ends: reals.ends})
 	return p, nil
 }
 
 func (c *Claim) lowering(s Shape) *lowering {
-	l := newLowering(c.tree.Pos())
+	l := newLowering(c.resolved.Tree.Pos())
 	l.claim, l.shape = c, s
 	return l
 }
@@ -73,9 +74,9 @@ func (l *lowering) nameShape() {
 // and reports whether it reached the end. If strict, a missing entry that is certainly read is an error.
 func (l *lowering) walk(strict bool) (complete bool) {
 	if len(l.shape.choices) > MaxFixed {
-		panic(refuse(l.claim.tree, "the claim passes the limit of %d variables that stand for families, lengths or indices", MaxFixed))
+		panic(refuse(l.claim.resolved.Tree, "the claim passes the limit of %d variables that stand for families, lengths or indices", MaxFixed))
 	}
-	for _, stmt := range l.claim.stmts {
+	for _, stmt := range l.claim.typed.Stmts {
 		l.statement = stmt.Pos()
 		before := len(l.out.Steps)
 		l.attempt(func() {
@@ -94,27 +95,26 @@ func (l *lowering) walk(strict bool) (complete bool) {
 	return true
 }
 
-func (l *lowering) stmt(stmt syntax.Stmt) {
+func (l *lowering) stmt(stmt term.Stmt) {
 	switch stmt := stmt.(type) {
-	case *syntax.For:
-		for _, name := range stmt.Names {
-			if name.Text == l.shape.empty {
-				l.addStep(problem.Bind, l.g.Bool(false), origin(name.Text+" in "+oneLine(stmt.Domain), name.Pos()), nil)
+	case *term.For:
+		for _, v := range stmt.Variables {
+			if s := v.Symbol; s.Name == l.shape.empty {
+				l.addStep(problem.Bind, l.g.Bool(false), origin(s.Name+" in "+syntax.OneLine(s.Domain), s.Declared()), nil)
 				return
 			}
-			l.attempt(func() { l.variable(symbolOf(name)) })
+			l.attempt(func() { l.variable(v) })
 		}
-	case *syntax.Assume:
-		cond := l.settle(l.condition(stmt.Cond, nil, "assume takes a condition"))
-		l.addStep(problem.Assume, cond, origin(oneLine(stmt.Cond), stmt.Pos()), nil)
-	case *syntax.Show:
-		chain, ok := syntax.Unparen(stmt.Cond).(*syntax.Chain)
+	case *term.Assume:
+		l.addStep(problem.Assume, l.settle(l.condition(stmt.Holds, l.top)), origin(syntax.OneLine(stmt.Cond), stmt.Pos()), nil)
+	case *term.Show:
+		chain, ok := stmt.Holds.(*term.Comparison)
 		if !ok {
-			l.addStep(problem.Show, l.condition(stmt.Cond, nil, "show takes a condition"), origin(oneLine(stmt.Cond), stmt.Pos()), nil)
+			l.addStep(problem.Show, l.condition(stmt.Holds, l.top), origin(syntax.OneLine(stmt.Cond), stmt.Pos()), nil)
 			return
 		}
-		for _, k := range l.links(chain, nil) {
-			text := oneLine(k.text)
+		for _, k := range l.links(chain, l.top) {
+			text := syntax.OneLine(k.text)
 			if k.entry != "" {
 				text += ", at entry " + k.entry
 			}
@@ -128,7 +128,7 @@ func (l *lowering) addStep(kind problem.StepKind, cond expr.Node, from problem.O
 	l.out.Steps = append(l.out.Steps, problem.Step{Kind: kind, Cond: cond, Sides: sides, Block: problem.Block{Radius: expr.None}, Origin: from})
 }
 
-// check type-checks the claim by lowering its first shapes, and reads its witnesses.
+// check reports the faults that the claim's first shapes reach, and reads its witnesses.
 func (c *Claim) check() (errs syntax.ErrorList, exhausted bool) {
 	const (
 		mostTried    = 200
@@ -154,7 +154,7 @@ func (c *Claim) check() (errs syntax.ErrorList, exhausted bool) {
 			break
 		}
 	}
-	if !c.tree.Broken {
+	if !c.resolved.Tree.Broken {
 		errs = c.readWitnesses()
 	}
 	return errs, false

@@ -1,19 +1,19 @@
 package instance
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // value is what an expression lowers to.
 type value interface {
-	// kind completes "x is ..." in a message.
-	kind() string
+	// sort has one kind, and constant lengths.
+	sort() term.Sort
 }
 
 // array is a number, a vector or a matrix. It is never changed once made.
@@ -30,8 +30,11 @@ type (
 	condition    expr.Node
 	family       struct{ *dist.Family }
 	distribution struct{ *dist.Dist }
-	// function is a builtin, a def or a let that has not been applied.
-	function struct{ *symbol }
+	// function is a builtin, a def or a let that has not been applied, with the scope in which it was named.
+	function struct {
+		*resolve.Symbol
+		home *env
+	}
 )
 
 func scalar(n expr.Node) array { return array{entries: []expr.Node{n}} }
@@ -68,91 +71,48 @@ func (a array) each(f func(expr.Node) expr.Node) array {
 	return array{dims: a.dims, entries: mapped(a.entries, f), pair: a.pair}
 }
 
-func (a array) kind() string { return dimsKind(a.dims) }
-
-func dimsKind(dims []int) string {
-	switch len(dims) {
+func (a array) sort() term.Sort {
+	switch len(a.dims) {
 	case 0:
-		return "a number"
+		return term.Of(term.Number)
 	case 1:
-		return fmt.Sprintf("a vector of length %d", dims[0])
+		return term.VectorOf(term.Constant(a.rows()))
 	}
-	return fmt.Sprintf("a %d by %d matrix", dims[0], dims[1])
+	return term.MatrixOf(term.Constant(a.rows()), term.Constant(a.cols()))
 }
 
-func (condition) kind() string    { return "a condition" }
-func (family) kind() string       { return "a family" }
-func (distribution) kind() string { return "a distribution" }
-func (function) kind() string     { return "a function" }
-
-// quote is a piece of the user's text, short enough for a message.
-func quote(at syntax.Node) string {
-	return strings.Join(strings.Fields(syntax.Shorten(at.Extent().Verbatim(), 60)), " ")
-}
-
-// mismatch is the error "rule, but x is a vector", with the hint that usually fits such a value.
-func mismatch(v value, at syntax.Node, rule string) *syntax.Error {
-	text := quote(at)
-	err := syntax.Errorf(at.Pos(), "%s, but %s is %s", rule, text, v.kind())
-	switch v := v.(type) {
-	case condition:
-		err = err.WithHint("for its indicator, write if(%s, 1, 0)", text)
-	case family:
-		err = err.WithHint("apply it to a natural parameter, as in %s(theta)", text)
-	case function:
-		if v.builtin != nil {
-			err = err.WithHint("write %s; for a variable of that name, bind it with a for line", v.builtin.usage)
-		} else {
-			err = err.WithHint("give it its arguments, as in %s(x)", text)
-		}
-	case *sequence:
-		err = err.WithHint("take a term, as in %s[t], or several, as in %s[1..T]", text, text)
+func (p distribution) sort() term.Sort {
+	if probs, ok := p.Probs(); ok {
+		return term.Sort{Kinds: term.Probabilities, Rows: term.Constant(len(probs))}
 	}
-	return err
+	if p.IsVector() {
+		return term.Sort{Kinds: term.VectorLaw, Rows: term.Constant(p.Dim())}
+	}
+	return term.Of(term.Law)
 }
 
-func (l *lowering) asArray(v value, at syntax.Node, rule string) array {
+func (condition) sort() term.Sort { return term.Of(term.Condition) }
+func (family) sort() term.Sort    { return term.Of(term.Family) }
+
+func (f function) sort() term.Sort {
+	return term.Sort{Kinds: term.Function, Functions: []*resolve.Symbol{f.Symbol}}
+}
+
+// asArray takes an array, or a law on 1..k as the vector of its probabilities.
+func (l *lowering) asArray(v value) array {
 	if p, ok := v.(distribution); ok {
-		if probs, ok := p.Probs(); ok {
-			return l.lawAsVector(p.Dist, probs)
-		}
+		probs, _ := p.Probs()
+		return l.lawAsVector(p.Dist, probs)
 	}
-	a, ok := v.(array)
-	if !ok {
-		panic(mismatch(v, at, rule))
-	}
-	return a
+	return v.(array)
 }
 
-func (l *lowering) asNumber(v value, at syntax.Node, rule string) expr.Node {
-	a := l.asArray(v, at, rule)
-	switch {
-	case a.isVector():
-		panic(mismatch(v, at, rule).WithHint("take one entry with [i], or reduce it, as in norm(%s), sum(%[1]s) or max(%[1]s)", quote(at)))
-	case a.isMatrix():
-		panic(mismatch(v, at, rule).WithHint("take one entry with [i, j], or reduce it, as in trace(%s); for the semidefinite order, write is_psd(B - A)", quote(at)))
+// entriesOf is asArray, which takes a condition as one entry.
+func (l *lowering) entriesOf(v value) array {
+	if cond, ok := v.(condition); ok {
+		return scalar(expr.Node(cond))
 	}
-	return a.entries[0]
-}
-
-func (l *lowering) number(e syntax.Expr, in *env, rule string) expr.Node {
-	return l.asNumber(l.eval(e, in), e, rule)
-}
-
-func asCondition(v value, at syntax.Node, rule string) expr.Node {
-	cond, ok := v.(condition)
-	if !ok {
-		err := mismatch(v, at, rule)
-		if _, isArray := v.(array); isArray {
-			err = err.WithHint("compare it with something, as in %s >= 0", quote(at))
-		}
-		panic(err)
-	}
-	return expr.Node(cond)
-}
-
-func (l *lowering) condition(e syntax.Expr, in *env, rule string) expr.Node {
-	return asCondition(l.eval(e, in), e, rule)
+	return l.asArray(v)
 }
 
 // operand is an array with the text that it came from.
@@ -161,21 +121,15 @@ type operand struct {
 	at syntax.Node
 }
 
-// sameShape requires two arrays to have the same dimensions.
+// sameShape requires two values of one expression, such as two terms of a sum, to have the same dimensions.
 func sameShape(at syntax.Pos, what string, x, y operand) {
-	if slices.Equal(x.dims, y.dims) {
-		return
+	if !slices.Equal(x.dims, y.dims) {
+		panic(term.Agree(at, what, term.Operand{Sort: x.sort(), At: x.at}, term.Operand{Sort: y.sort(), At: y.at}))
 	}
-	if x.isVector() && y.isVector() {
-		what += " needs equal lengths"
-	} else {
-		what += " needs equal shapes"
-	}
-	panic(syntax.Errorf(at, "%s, but %s is %s and %s is %s", what, quote(x.at), x.kind(), quote(y.at), y.kind()))
 }
 
 // broadcast applies f entry by entry to arrays of one shape, repeating any that is a number.
-func (l *lowering) broadcast(at syntax.Pos, what string, x, y operand, f func(a, b expr.Node) expr.Node) array {
+func (l *lowering) broadcast(x, y array, f func(a, b expr.Node) expr.Node) array {
 	charged := func(a, b expr.Node) expr.Node {
 		l.spend(1 + l.bulk(a) + l.bulk(b))
 		return f(a, b)
@@ -186,7 +140,6 @@ func (l *lowering) broadcast(at syntax.Pos, what string, x, y operand, f func(a,
 	case y.isNumber():
 		return x.each(func(a expr.Node) expr.Node { return charged(a, y.entries[0]) })
 	}
-	sameShape(at, what, x, y)
 	entries := generate(len(x.entries), func(i int) expr.Node { return charged(x.entries[i], y.entries[i]) })
 	return array{dims: x.dims, entries: entries, pair: x.pair && y.pair}
 }
@@ -196,7 +149,7 @@ func (l *lowering) stack(at syntax.Node, items []operand) array {
 	entries := []expr.Node{}
 	for _, item := range items {
 		if item.isMatrix() {
-			panic(mismatch(item.array, item.at, "a list holds numbers or rows"))
+			panic(syntax.Errorf(item.at.Pos(), "a list holds numbers or rows, but %s is %s", syntax.Quote(item.at), item.sort()))
 		}
 		sameShape(item.at.Pos(), "a list", items[0], item)
 		entries = append(entries, item.entries...)
@@ -209,20 +162,4 @@ func (l *lowering) stack(at syntax.Node, items []operand) array {
 		panic(syntax.Errorf(at.Pos(), "a matrix needs at least one column"))
 	}
 	return array{dims: []int{len(items), len(items[0].entries)}, entries: entries}
-}
-
-// env binds the parameters and the binders' variables that are in scope.
-type env struct {
-	symbol *symbol
-	value  value
-	outer  *env
-}
-
-func (e *env) with(s *symbol, v value) *env { return &env{s, v, e} }
-
-func (e *env) lookup(s *symbol) value {
-	for e.symbol != s {
-		e = e.outer
-	}
-	return e.value
 }

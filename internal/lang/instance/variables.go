@@ -3,31 +3,34 @@ package instance
 import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // variable returns the value of a name of a for line. On first use it adds the name's
 // variables, Bind steps and Binding to the problem.
-func (l *lowering) variable(s *symbol) value {
+func (l *lowering) variable(definition *term.Definition) value {
+	s := definition.Symbol
 	if v, ok := l.variables[s]; ok && v != nil {
 		return v
 	} else if ok {
 		panic(reported{})
 	}
 	l.variables[s] = nil
-	d := l.domain(s.domain, nil, false)
-	b := binding{l, s, origin(s.name+" in "+oneLine(s.domain), s.Declared())}
+	d := l.domain(definition.Domain, l.top)
+	b := binding{l, s, origin(s.Name+" in "+syntax.OneLine(s.Domain), s.Declared())}
 	var v value
 	var written problem.Value
-	if fixed, ok := l.shape.lookup(s.name); ok {
+	if fixed, ok := l.shape.lookup(s.Name); ok {
 		v, written = b.fixed(d, fixed)
 	} else if vectors, ok := d.(arrays); ok {
 		v, written = b.array(vectors)
 	} else {
-		n := b.scalar(s.name, l.asNumbers(d, s.domain, "a set holds numbers, vectors or families"))
+		n := b.scalar(s.Name, l.asNumbers(d, s.Domain, "a set holds numbers, vectors or families"))
 		v, written = scalar(n), l.pattern(scalar(n))
 	}
-	l.out.Bindings = append(l.out.Bindings, problem.Binding{Name: s.name, Value: written})
+	l.out.Bindings = append(l.out.Bindings, problem.Binding{Name: s.Name, Value: written})
 	l.variables[s] = v
 	return v
 }
@@ -39,7 +42,7 @@ func origin(text string, at syntax.Pos) problem.Origin {
 // binding brings in one name of a for line.
 type binding struct {
 	*lowering
-	symbol *symbol
+	symbol *resolve.Symbol
 	origin problem.Origin
 }
 
@@ -55,7 +58,7 @@ func (b binding) newVar(name string, d numbers) (x, inside expr.Node) {
 	// A variable is finite, so an infinite member of a set would be passed over in silence.
 	finite := mapped(d.values, func(v expr.Node) expr.Node {
 		if b.g.IsInf(v, 1) || b.g.IsInf(v, -1) {
-			panic(syntax.Errorf(b.symbol.domain.Pos(), "the entries of %s are finite, so they cannot be listed with inf", b.symbol.name))
+			panic(syntax.Errorf(b.symbol.Domain.Pos(), "the entries of %s are finite, so they cannot be listed with inf", b.symbol.Name))
 		}
 		return b.g.Require(b.isFinite(v), v, "a listed entry must be finite")
 	})
@@ -102,7 +105,7 @@ func (b binding) array(d arrays) (array, problem.Value) {
 		if d.symmetric && k%n == k/n && d.block != problem.Free {
 			entry = b.interval(b.g.Int(0), b.g.Inf(), expr.Ends{LoOpen: d.block == problem.PD})
 		}
-		x, inside := b.newVar(b.symbol.name+subscript(d.dims, k), entry)
+		x, inside := b.newVar(b.symbol.Name+subscript(d.dims, k), entry)
 		a.entries[k], vars, conds = x, append(vars, x), append(conds, inside)
 		if d.symmetric {
 			a.entries[k%n*n+k/n] = x

@@ -4,54 +4,61 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
+var aVector = term.Entries.Named("v")
+
 var vectorBuiltins = []builtin{
-	{usage: "len(v)", help: "the number of entries, or of rows", apply: func(c *call) value {
-		x := c.operandAt(0, "len takes a vector or a matrix")
-		if x.isNumber() {
-			panic(mismatch(x.array, x.at, "len takes a vector or a matrix"))
-		}
-		return scalar(c.g.Int(int64(x.rows())))
-	}},
-	{usage: "mean(v)", help: "the average of the entries; also a binder", binder: meanOver, apply: func(c *call) value {
+	{help: "the number of entries, or of rows", apply: func(c *call) value { return scalar(c.g.Int(int64(c.arrayAt(0).rows()))) },
+		Signature: term.Signature{Name: "len", Form: term.SizeForm, Params: []term.Param{term.AList.Named("v")}, Result: func(t *term.Typing) term.Sort {
+			return term.Sort{Kinds: term.Number, Whole: true, Value: t.Args[0].Rows}
+		}}},
+	row(sig("mean", givesNumber, aVector), "the average of the entries; also a binder", func(c *call) value {
 		v := c.vectorAt(0)
 		return scalar(c.g.Div(c.g.Total(v...), c.g.Int(int64(len(v)))))
-	}},
-	{usage: "cumsum(v)", help: "the running totals", apply: func(c *call) value {
+	}).binding(term.Binds{Body: term.AnArray}, meanOver),
+	row(sig("cumsum", term.EntryForEntry, aVector), "the running totals", func(c *call) value {
 		total := c.g.Int(0)
 		return vector(c.vectorAt(0)).each(func(x expr.Node) expr.Node {
 			total = c.g.Add(total, x)
 			c.spend(1)
 			return total
 		})
-	}},
-	{usage: "sort(v)", help: "the entries in ascending order", apply: func(c *call) value { return vector(c.sorted(c.vectorAt(0))) }},
-	{usage: "dot(u, v)", help: "the inner product", apply: func(c *call) value {
-		u, v := c.vectorsAt(0, 1)
+	}),
+	row(sig("sort", term.EntryForEntry, aVector), "the entries in ascending order", func(c *call) value { return vector(c.sorted(c.vectorAt(0))) }),
+	row(sig("dot", term.Paired(term.Number), term.Entries.Named("u"), aVector), "the inner product", func(c *call) value {
+		u, v := c.vectorAt(0), c.vectorAt(1)
 		return scalar(c.g.Total(generate(len(u), func(i int) expr.Node { return c.g.Mul(u[i], v[i]) })...))
-	}},
-	{usage: "norm(v, p)", least: 1, help: "the Euclidean norm, or the p-norm for p > 0, which may be inf", apply: func(c *call) value {
-		if len(c.e.Args) == 1 {
+	}),
+	row(sig("norm", givesNumber, aVector, term.ANumber.Optional("p")), "the Euclidean norm, or the p-norm for p > 0, which may be inf", func(c *call) value {
+		if len(c.args) == 1 {
 			return scalar(c.norm(c.vectorAt(0), c.g.Int(2)))
 		}
 		return scalar(c.norm(c.vectorAt(0), c.numberAt(1)))
-	}},
-	{usage: "norm1(v)", help: "the sum of the absolute values", apply: func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Int(1))) }},
-	{usage: "norminf(v)", help: "the greatest absolute value", apply: func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Inf())) }},
-	{usage: "logsumexp(v)", help: "log(sum(exp(v)))", apply: func(c *call) value {
+	}).ofMatrix("say which norm: opnorm(%s) or frobenius(%[1]s)"),
+	row(sig("norm1", givesNumber, aVector), "the sum of the absolute values", func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Int(1))) }),
+	row(sig("norminf", givesNumber, aVector), "the greatest absolute value", func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Inf())) }),
+	row(sig("logsumexp", givesNumber, aVector), "log(sum(exp(v)))", func(c *call) value {
 		return scalar(c.g.Log(c.g.Total(mapped(c.vectorAt(0), c.g.Exp)...)))
-	}},
-	{usage: "softmax(v)", help: "the distribution exp(v)/sum(exp(v))", apply: func(c *call) value {
+	}),
+	row(sig("softmax", term.EntryForEntry, aVector), "the distribution exp(v)/sum(exp(v))", func(c *call) value {
 		return c.normalized(vector(c.vectorAt(0)).each(c.g.Exp))
-	}},
-	{usage: "normalize(v)", help: "v/sum(v), a distribution where no entry of it is negative", apply: func(c *call) value {
-		x := c.operandAt(0, "normalize takes a vector or a matrix")
+	}),
+	row(sig("normalize", normalizedSort, term.AnArray.Named("v")), "v/sum(v), a distribution where no entry of it is negative", func(c *call) value {
+		x := c.arrayAt(0)
 		if x.isNumber() {
 			return c.normalized(vector(x.entries))
 		}
-		return c.normalized(x.array)
-	}},
+		return c.normalized(x)
+	}),
+}
+
+func normalizedSort(t *term.Typing) term.Sort {
+	if t.Args[0].Is(term.Matrix) {
+		return t.Args[0].Sort
+	}
+	return term.EntryForEntry(t)
 }
 
 func (l *lowering) normalized(a array) array {

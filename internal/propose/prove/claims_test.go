@@ -14,6 +14,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
 
 var (
@@ -90,9 +91,9 @@ func checkClaim(t *testing.T, c *instance.Claim) {
 			continue
 		}
 		// A search for a proof of a false claim spends all that it is given.
-		o := Prove(context.Background(), p, Options{Budget: cmp.Or(*budget, falseBudget*int64(boolIndex(expect == instance.ExpectRefuted || expect == instance.ExpectUndefined)))})
+		o := Prove(context.Background(), p, Options{Budget: cmp.Or(*budget, falseBudget*int64(boolIndex(expect == resolve.ExpectRefuted || expect == resolve.ExpectUndefined)))})
 		if o.Proof == nil {
-			if t.Logf("left after %dk: %s", o.Work/1000, o.Left); expect == instance.ExpectProved || strings.Contains(o.Left, "its check") {
+			if t.Logf("left after %dk: %s", o.Work/1000, o.Left); expect == resolve.ExpectProved || strings.Contains(o.Left, "its check") {
 				t.Error("not proved")
 			}
 			return
@@ -104,7 +105,7 @@ func checkClaim(t *testing.T, c *instance.Claim) {
 			t.Log("\n" + strings.Join(Explain(p, o.Proof), "\n"))
 		}
 	}
-	if expect == instance.ExpectRefuted || expect == instance.ExpectUndefined {
+	if expect == resolve.ExpectRefuted || expect == resolve.ExpectUndefined {
 		t.Error("proved a claim that is not true")
 	}
 	for _, note := range c.Info().Notes {

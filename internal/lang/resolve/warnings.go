@@ -1,4 +1,4 @@
-package instance
+package resolve
 
 import (
 	"slices"
@@ -10,10 +10,10 @@ import (
 func (c *Claim) warn(text string) { c.warnings = append(c.warnings, text) }
 
 func (c *Claim) warnOfUnused(stated []*syntax.Name) {
-	used := reach(stated)
-	for _, v := range c.variables {
+	used := Reach(stated)
+	for _, v := range c.Variables {
 		if !used[v] {
-			c.warn("the variable " + v.name + " is never used")
+			c.warn("the variable " + v.Name + " is never used")
 		}
 	}
 }
@@ -25,9 +25,9 @@ func (c *Claim) warnOfHypotheses(stmts []syntax.Stmt) {
 			continue
 		}
 		if !slices.ContainsFunc(stmts[i:], func(s syntax.Stmt) bool { _, ok := s.(*syntax.Show); return ok }) {
-			c.warn(oneLine(assume.Cond) + " restricts nothing, since no show line is below it")
+			c.warn(syntax.OneLine(assume.Cond) + " restricts nothing, since no show line is below it")
 		} else if next, ok := stmts[i+1].(*syntax.Assume); ok && next.Line == assume.Line && mayShareBounds(assume.Cond, next.Cond) {
-			c.warn(oneLine(assume.Cond) + ", " + oneLine(next.Cond) + " bounds each name on one side; for both sides, write a chain for each")
+			c.warn(syntax.OneLine(assume.Cond) + ", " + syntax.OneLine(next.Cond) + " bounds each name on one side; for both sides, write a chain for each")
 		}
 	}
 }
@@ -56,6 +56,45 @@ func isPlainBound(e syntax.Expr) bool {
 		return named || isPlainBound(e.X)
 	case *syntax.Binary:
 		return isPlainBound(e.X) && isPlainBound(e.Y)
+	}
+	return false
+}
+
+// warnOfDerivatives notes a diff(a, x) in which a was computed outside, and so does not move with x.
+func (c *Claim) warnOfDerivatives() {
+	var visit func(e syntax.Expr)
+	visit = func(e syntax.Expr) {
+		if call, ok := e.(*syntax.Call); ok && len(call.Args) == 2 {
+			callee, by := NamedBy(call.Fun), NamedBy(call.Args[1])
+			if callee != nil && callee.Kind == Builtin && callee.Name == "diff" && by != nil && by.Kind == Variable {
+				if held := FreeLocals(call.Args[0]); len(held) > 0 && !movesWith(call.Args[0], by) {
+					c.warn(syntax.OneLine(call) + " is 0, since " + held[0].Name + " keeps its value as " + by.Name + " moves; to pass a formula, pass a function")
+				}
+			}
+		}
+		for _, child := range syntax.Children(e) {
+			visit(child)
+		}
+	}
+	for _, stmt := range c.Stmts {
+		switch stmt := stmt.(type) {
+		case *syntax.Let:
+			visit(stmt.Body)
+		case *syntax.Show:
+			visit(stmt.Cond)
+		}
+	}
+}
+
+// movesWith reports whether e names the variable, itself or through lets and seqs.
+func movesWith(e syntax.Expr, variable *Symbol) bool {
+	seen := map[*Symbol]bool{}
+	for names := NamesIn(e); len(names) > 0; names = names[1:] {
+		if s := SymbolOf(names[0]); !seen[s] && (s.Kind == Let || s.Kind == Seq) {
+			seen[s], names = true, append(names, s.uses...)
+		} else if s == variable {
+			return true
+		}
 	}
 	return false
 }

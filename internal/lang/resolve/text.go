@@ -1,4 +1,4 @@
-package instance
+package resolve
 
 import (
 	"cmp"
@@ -31,18 +31,18 @@ func edited(span syntax.Span, edits []edit) string {
 
 // standalone writes the claim after the defs and families that it needs.
 func (c *Claim) standalone() string {
-	reached := reach(c.uses)
-	var globals []*symbol
+	reached := Reach(c.uses)
+	var globals []*Symbol
 	for s := range reached {
-		if s.global {
+		if s.Global {
 			globals = append(globals, s)
 		}
 	}
-	slices.SortFunc(globals, func(a, b *symbol) int { return a.order - b.order })
+	slices.SortFunc(globals, func(a, b *Symbol) int { return a.order - b.order })
 	renamed := distinctNames(globals, reached)
 	renames := func(names []*syntax.Name) (edits []edit) {
 		for _, name := range names {
-			if text, ok := renamed[symbolOf(name)]; ok {
+			if text, ok := renamed[SymbolOf(name)]; ok {
 				edits = append(edits, edit{name.Span, text})
 			}
 		}
@@ -51,17 +51,17 @@ func (c *Claim) standalone() string {
 	var b strings.Builder
 	for _, s := range globals {
 		var span syntax.Span
-		if s.let != nil {
-			span = s.let.Span
+		if s.Let != nil {
+			span = s.Let.Span
 		} else {
-			span = s.family.Span
+			span = s.Family.Span
 		}
-		b.WriteString(edited(span, renames(append(s.uses, s.decl))) + "\n")
+		b.WriteString(edited(span, renames(append(s.uses, s.Decl))) + "\n")
 	}
 	if len(globals) > 0 {
 		b.WriteString("\n")
 	}
-	return b.String() + edited(c.tree.Span, append(renames(c.uses), c.changes()...)) + "\n"
+	return b.String() + edited(c.Tree.Span, append(renames(c.uses), c.changes()...)) + "\n"
 }
 
 const renameSuffix = "_def"
@@ -75,22 +75,22 @@ func SameText(a, b string) bool {
 
 // distinctNames renames each def or family whose name also stands for a builtin or for another of them,
 // as it may when they come from several files. In one file they would shadow one another.
-func distinctNames(globals []*symbol, reached map[*symbol]bool) map[*symbol]string {
+func distinctNames(globals []*Symbol, reached map[*Symbol]bool) map[*Symbol]string {
 	inUse, shared := map[string]bool{}, map[string]bool{}
 	for s := range reached {
-		inUse[s.name] = true
-		shared[s.name] = shared[s.name] || s.kind == builtinSymbol
+		inUse[s.Name] = true
+		shared[s.Name] = shared[s.Name] || s.Kind == Builtin
 	}
-	renamed := map[*symbol]string{}
+	renamed := map[*Symbol]string{}
 	for _, s := range slices.Backward(globals) {
-		if shared[s.name] {
-			name := s.name + renameSuffix
+		if shared[s.Name] {
+			name := s.Name + renameSuffix
 			for inUse[name] {
 				name += "'"
 			}
 			renamed[s], inUse[name] = name, true
 		}
-		shared[s.name] = true
+		shared[s.Name] = true
 	}
 	return renamed
 }
@@ -100,14 +100,14 @@ func (c *Claim) changes() (edits []edit) {
 	for _, span := range c.inner {
 		edits = append(edits, edit{span, ""})
 	}
-	if c.constant != nil && c.constBody != c.constant.Body {
-		edits = append(edits, edit{c.constant.Body.Extent(), c.constBody.String()})
+	if c.Const != nil && c.ConstBody != c.Const.Body {
+		edits = append(edits, edit{c.Const.Body.Extent(), c.ConstBody.String()})
 	}
-	if len(c.stmts) == len(c.tree.Stmts) {
+	if len(c.Stmts) == len(c.Tree.Stmts) {
 		return edits
 	}
-	written := hypotheses(c.tree.Stmts)
-	kept := func(a *syntax.Assume) bool { return slices.Contains(c.stmts, syntax.Stmt(a)) }
+	written := hypotheses(c.Tree.Stmts)
+	kept := func(a *syntax.Assume) bool { return slices.Contains(c.Stmts, syntax.Stmt(a)) }
 	for i, a := range written {
 		keptBefore := slices.ContainsFunc(written[:i], func(b *syntax.Assume) bool { return b.Line == a.Line && kept(b) })
 		switch {

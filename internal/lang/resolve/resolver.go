@@ -1,4 +1,4 @@
-package instance
+package resolve
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 )
 
 // resolver binds each name to its symbol, checks how many arguments each call has, and works out
-// which names lowering will need the values of. It sees every branch, which lowering may not.
+// which names have to be known to write the claim out. It sees every branch, taken or not.
 type resolver struct {
 	errs *syntax.ErrorList
 	// uses are the names resolved so far, in order.
@@ -25,12 +25,12 @@ type resolver struct {
 func (r *resolver) report(err *syntax.Error) { *r.errs = append(*r.errs, err) }
 
 // declare puts s in the scope under a name that must be new there.
-func (r *resolver) declare(in *scope, name *syntax.Name, s *symbol) *symbol {
+func (r *resolver) declare(in *scope, name *syntax.Name, s *Symbol) *Symbol {
 	if earlier, ok := in.names[name.Text]; ok {
 		r.report(syntax.Errorf(name.Pos(), "%s is already defined, on line %d", name, earlier.Declared().Line()).
 			WithHint("use another name, such as %s'", name))
 	}
-	s.name, s.decl, name.Binding = name.Text, name, s
+	s.Name, s.Decl, name.Binding = name.Text, name, s
 	in.names[name.Text] = s
 	return s
 }
@@ -43,57 +43,57 @@ func (r *resolver) collect(resolve func()) []*syntax.Name {
 }
 
 // definition resolves a let, a const or a def. The caller declares it, so it cannot refer to itself.
-func (r *resolver) definition(let *syntax.Let, in *scope) *symbol {
+func (r *resolver) definition(let *syntax.Let, in *scope) *Symbol {
 	r.defining = let.Name.Text
 	defer func() { r.defining = "" }()
 	params := newScope(in)
 	for _, param := range let.Params {
-		r.declare(params, param, &symbol{kind: localSymbol})
+		r.declare(params, param, &Symbol{Kind: Local})
 	}
-	return &symbol{kind: letSymbol, let: let, uses: r.collect(func() { r.expr(let.Body, params, needNone) })}
+	return &Symbol{Kind: Let, Let: let, uses: r.collect(func() { r.expr(let.Body, params, NeedNone) })}
 }
 
-func (r *resolver) family(f *syntax.Family, in *scope) *symbol {
-	return &symbol{kind: familySymbol, family: f, uses: r.collect(func() {
+func (r *resolver) family(f *syntax.Family, in *scope) *Symbol {
+	return &Symbol{Kind: Family, Family: f, uses: r.collect(func() {
 		if f.Broken {
 			return
 		}
 		for _, e := range []syntax.Expr{f.Atoms, f.Weights, f.Domain} {
-			r.expr(e, in, needNone)
+			r.expr(e, in, NeedNone)
 		}
 		if f.Psi != nil {
 			inner := newScope(in)
-			r.declare(inner, f.Param, &symbol{kind: localSymbol})
-			r.expr(f.Psi, inner, needNone)
+			r.declare(inner, f.Param, &Symbol{Kind: Local})
+			r.expr(f.Psi, inner, NeedNone)
 		}
 	})}
 }
 
 // seqs resolves adjacent seq lines, which all see one another.
 func (r *resolver) seqs(lines []*syntax.Seq, in *scope) {
-	group := map[string]*symbol{}
+	group := map[string]*Symbol{}
 	for _, line := range lines {
 		if group[line.Name.Text] == nil {
-			group[line.Name.Text] = r.declare(in, line.Name, &symbol{kind: seqSymbol})
+			group[line.Name.Text] = r.declare(in, line.Name, &Symbol{Kind: Seq, Block: lines[0]})
 		}
 		s := group[line.Name.Text]
-		s.seq, line.Name.Binding = append(s.seq, line), s
+		s.Seq, line.Name.Binding = append(s.Seq, line), s
 	}
 	for _, line := range lines {
-		s := symbolOf(line.Name)
+		s := SymbolOf(line.Name)
 		s.uses = append(s.uses, r.collect(func() {
 			inner := newScope(in)
-			if index, _, ok := seqRule(line); ok {
-				r.declare(inner, index, &symbol{kind: localSymbol})
+			if index, _, ok := SeqRule(line); ok {
+				r.declare(inner, index, &Symbol{Kind: Local})
 			} else {
-				r.expr(line.Index, in, needLength)
+				r.expr(line.Index, in, NeedLength)
 			}
-			r.expr(line.Body, inner, needNone)
+			r.expr(line.Body, inner, NeedNone)
 		})...)
 	}
 }
 
-func (r *resolver) expr(e syntax.Expr, in *scope, n need) {
+func (r *resolver) expr(e syntax.Expr, in *scope, n Need) {
 	switch e := e.(type) {
 	case *syntax.Name:
 		r.name(e, in, false).require(n)
@@ -102,7 +102,7 @@ func (r *resolver) expr(e syntax.Expr, in *scope, n need) {
 	case *syntax.Index:
 		r.expr(e.X, in, n)
 		for _, index := range e.Indices {
-			r.expr(index, in, max(n, needLength))
+			r.expr(index, in, max(n, NeedLength))
 		}
 	case *syntax.Comprehension:
 		r.comprehension(e, in, n, true)
@@ -113,7 +113,7 @@ func (r *resolver) expr(e syntax.Expr, in *scope, n need) {
 	}
 }
 
-func (r *resolver) name(name *syntax.Name, in *scope, called bool) *symbol {
+func (r *resolver) name(name *syntax.Name, in *scope, called bool) *Symbol {
 	s := in.lookup(name.Text)
 	if s == nil {
 		if !r.lenient {
@@ -122,7 +122,7 @@ func (r *resolver) name(name *syntax.Name, in *scope, called bool) *symbol {
 		return nil
 	}
 	if in.hidesSpelling(name) {
-		r.report(syntax.Errorf(name.Pos(), "%s is read as the %s of line %d, which hides another %[1]s", name.Verbatim(), s.decl.Verbatim(), s.Declared().Line()).
+		r.report(syntax.Errorf(name.Pos(), "%s is read as the %s of line %d, which hides another %[1]s", name.Verbatim(), s.Decl.Verbatim(), s.Declared().Line()).
 			WithHint("the two spellings are one name; rename the one on line %d", s.Declared().Line()))
 	}
 	name.Binding = s
@@ -156,10 +156,10 @@ func (r *resolver) unknown(name *syntax.Name, in *scope, called bool) *syntax.Er
 	}
 	if letters := []rune(name.Text); len(letters) == 2 && !called {
 		if a, b := in.lookup(string(letters[0])), in.lookup(string(letters[1])); a != nil && b != nil {
-			return err.WithHint("for a product, write %s*%s", a.name, b.name)
+			return err.WithHint("for a product, write %s*%s", a.Name, b.Name)
 		}
 	}
-	if near := syntax.Nearest(name.Text, in.visible()); near != "" && (called || builtinSymbols[near] == nil || len(name.Text) > 2) {
+	if near := syntax.Nearest(name.Text, in.visible()); near != "" && (called || in.universe.symbols[near] == nil || len(name.Text) > 2) {
 		return err.WithHint("did you mean %s?", near)
 	}
 	if called {
@@ -168,29 +168,29 @@ func (r *resolver) unknown(name *syntax.Name, in *scope, called bool) *syntax.Er
 	return err.WithHint("bind it on a line above, as in: for %s in reals", name)
 }
 
-func (r *resolver) call(e *syntax.Call, in *scope, n need) {
-	var callee *symbol
+func (r *resolver) call(e *syntax.Call, in *scope, n Need) {
+	var callee *Symbol
 	if name, ok := e.Fun.(*syntax.Name); ok {
 		callee = r.name(name, in, true)
 		callee.require(n)
 	} else {
 		r.expr(e.Fun, in, n)
 	}
-	var sizes []need
+	var sizes []Need
 	binds := false
 	switch {
 	case callee == nil:
-	case callee.builtin != nil:
-		sizes, binds = callee.builtin.sizes, callee.builtin.binder != nil
-		if callee.name == "len" {
-			n = needNone // a length is known whatever the entries are
+	case callee.Builtin != nil:
+		sizes, binds = callee.Builtin.Needs, callee.Builtin.Binds
+		if callee.Builtin.Measures {
+			n = NeedNone
 		}
-	case callee.let != nil:
-		for _, param := range callee.let.Params {
-			sizes = append(sizes, symbolOf(param).need)
+	case callee.Let != nil:
+		for _, param := range callee.Let.Params {
+			sizes = append(sizes, SymbolOf(param).Need)
 		}
 	}
-	if err := arityError(e, callee); err != nil {
+	if err := ArityError(e, callee); err != nil {
 		r.report(err)
 	}
 	for i, arg := range e.Args {
@@ -206,48 +206,48 @@ func (r *resolver) call(e *syntax.Call, in *scope, n need) {
 	}
 }
 
-// arityError reports a call of a known function with too few or too many arguments.
-func arityError(e *syntax.Call, callee *symbol) *syntax.Error {
+// ArityError reports a call of a known function with too few or too many arguments.
+func ArityError(e *syntax.Call, callee *Symbol) *syntax.Error {
 	var least, most int
 	var usage string
 	switch {
 	case callee == nil:
 		return nil
-	case callee.builtin != nil && callee.builtin.most > 0:
-		least, most, usage = callee.builtin.least, callee.builtin.most, callee.builtin.usage
-	case callee.let != nil && callee.let.Function && callee.let.Params != nil:
-		least, most = len(callee.let.Params), len(callee.let.Params)
+	case callee.Builtin != nil && callee.Builtin.Most > 0:
+		least, most, usage = callee.Builtin.Least, callee.Builtin.Most, callee.Builtin.Usage
+	case callee.Let != nil && callee.Let.Function && callee.Let.Params != nil:
+		least, most = len(callee.Let.Params), len(callee.Let.Params)
 		params := make([]string, least)
-		for i, param := range callee.let.Params {
+		for i, param := range callee.Let.Params {
 			params[i] = param.Text
 		}
-		usage = callee.name + "(" + strings.Join(params, ", ") + ")"
+		usage = callee.Name + "(" + strings.Join(params, ", ") + ")"
 	default:
 		return nil
 	}
 	if got := len(e.Args); got < least || got > most {
-		wanted := count(least, "argument")
-		if most == anyNumber {
+		wanted := syntax.Count(least, "argument")
+		if most == AnyNumber {
 			wanted = "at least " + wanted
 		} else if most > least {
 			wanted = fmt.Sprintf("%d to %d arguments", least, most)
 		}
-		return syntax.Errorf(e.Pos(), "%s takes %s, but is given %d", callee.name, wanted, got).WithHint("write %s", usage)
+		return syntax.Errorf(e.Pos(), "%s takes %s, but is given %d", callee.Name, wanted, got).WithHint("write %s", usage)
 	}
 	return nil
 }
 
 // comprehension resolves a binder or, if listed, a vector, whose length has to be known.
-func (r *resolver) comprehension(e *syntax.Comprehension, in *scope, n need, listed bool) {
+func (r *resolver) comprehension(e *syntax.Comprehension, in *scope, n Need, listed bool) {
 	extent := n
 	if listed {
-		extent = max(n, needLength)
+		extent = max(n, NeedLength)
 	}
 	for _, clause := range e.Clauses {
 		uses := r.collect(func() { r.expr(clause.Domain, in, extent) })
 		in = newScope(in)
 		for _, name := range clause.Names {
-			local := r.declare(in, name, &symbol{kind: localSymbol, domain: clause.Domain, need: extent})
+			local := r.declare(in, name, &Symbol{Kind: Local, Domain: clause.Domain, Need: extent})
 			if !clause.Drawn {
 				local.uses = uses
 			}
@@ -255,11 +255,4 @@ func (r *resolver) comprehension(e *syntax.Comprehension, in *scope, n need, lis
 		r.expr(clause.Filter, in, extent)
 	}
 	r.expr(e.Body, in, n)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
