@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/kinks"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -36,8 +37,8 @@ func (l *lowering) derivative(e *term.Derivative, in *env) value {
 		for i, k := range byLeaf {
 			// A tie that moves with the point may hold everywhere, as in the slope of abs(u - t) at u = t.
 			at := x.entries[i]
-			slope := k.slope(y, l.atomless[at] && (at == k.leaf || !k.holds(y, at)))
-			if k.jumps {
+			slope := k.Slope(y, l.atomless[at] && !k.Holds(y, at))
+			if k.Jumps {
 				panic(syntax.Errorf(of.Pos(), "diff has no formula for %s, in which a jump may move through an integral", syntax.Quote(of)).
 					WithHint("write a kink with abs, min or max rather than if, or put diff inside the integral"))
 			}
@@ -55,7 +56,7 @@ func (l *lowering) derivative(e *term.Derivative, in *env) value {
 // slopeAcrossBranches is the derivative of y by a placeholder where y is finite, or None if there is no formula.
 func (l *lowering) slopeAcrossBranches(y, leaf expr.Node) expr.Node {
 	k := l.kinksIn(leaf)
-	if slope := k.slope(y, false); !k.jumps {
+	if slope := k.Slope(y, false); !k.Jumps {
 		return slope
 	}
 	return expr.None
@@ -67,3 +68,5 @@ func (l *lowering) isFinite(x expr.Node) expr.Node {
 	}
 	return l.g.Less(l.g.Abs(x), l.g.Inf())
 }
+
+func (l *lowering) kinksIn(leaf expr.Node) *kinks.Finder { return kinks.By(l.g, leaf, l.spend) }

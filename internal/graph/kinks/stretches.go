@@ -1,4 +1,4 @@
-package instance
+package kinks
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ import (
 const mostPieces = 64
 
 // openIntegral gives the body of a fold over an interval, at a new integrated variable.
-func (k *kinks) openIntegral(n expr.Node) (index, body expr.Node) {
+func (k *Finder) openIntegral(n expr.Node) (index, body expr.Node) {
 	g, index := k.g, k.g.Fresh()
 	k.integrated = append(k.integrated, index)
 	if g.Op(n) == expr.OpIntegral {
@@ -27,8 +27,8 @@ func (k *kinks) openIntegral(n expr.Node) (index, body expr.Node) {
 }
 
 // partsOnAStretch holds wherever the two slopes of an integrand differ on more than a null set.
-func (k *kinks) partsOnAStretch(integral expr.Node) expr.Node {
-	g, finder := k.g, k.kinksIn(k.leaf)
+func (k *Finder) partsOnAStretch(integral expr.Node) expr.Node {
+	g, finder := k.g, By(k.g, k.leaf, k.spend)
 	finder.stretches = true
 	tied := finder.tie(integral)
 	if g.Op(tied) == expr.OpFalse || g.Op(integral) != expr.OpIntegral {
@@ -45,7 +45,7 @@ func (k *kinks) partsOnAStretch(integral expr.Node) expr.Node {
 
 // tiesOnAStretch holds wherever the switch n is tied on more than a null set of the integrated
 // variables. It may hold elsewhere too. A kink between pieces whose gap is constant in the leaf does not count.
-func (k *kinks) tiesOnAStretch(n expr.Node) expr.Node {
+func (k *Finder) tiesOnAStretch(n expr.Node) expr.Node {
 	g := k.g
 	x, y, _ := k.switchesAt(n)
 	pieces := k.analyticPieces(g.Substitute(g.Sub(x, y), k.charts), map[expr.Node][]expr.Node{})
@@ -54,7 +54,7 @@ func (k *kinks) tiesOnAStretch(n expr.Node) expr.Node {
 	}
 	var ties []expr.Node
 	for _, piece := range pieces {
-		if g.Op(n) == expr.OpEqual || k.holds(piece, k.leaf) {
+		if g.Op(n) == expr.OpEqual || k.Holds(piece, k.leaf) {
 			ties = append(ties, k.isLevelAndZero(piece))
 		}
 	}
@@ -62,11 +62,11 @@ func (k *kinks) tiesOnAStretch(n expr.Node) expr.Node {
 }
 
 // isLevelAndZero is the condition that a piece and its slopes in the integrated variables are 0 at one point.
-func (k *kinks) isLevelAndZero(piece expr.Node) expr.Node {
+func (k *Finder) isLevelAndZero(piece expr.Node) expr.Node {
 	g, point := k.g, map[expr.Node]expr.Node{}
 	var zeros []expr.Node
 	for _, t := range k.integrated {
-		if k.holds(piece, t) {
+		if k.Holds(piece, t) {
 			point[t] = g.Frac(int64(5+len(point)), 13)
 			zeros = append(zeros, g.Equal(g.Diff(piece, t), g.Int(0)))
 		}
@@ -76,7 +76,7 @@ func (k *kinks) isLevelAndZero(piece expr.Node) expr.Node {
 
 // analyticPieces lists formulas, analytic for all real values of the integrated variables,
 // of which n always equals one. It is nil if there is no such list.
-func (k *kinks) analyticPieces(n expr.Node, done map[expr.Node][]expr.Node) []expr.Node {
+func (k *Finder) analyticPieces(n expr.Node, done map[expr.Node][]expr.Node) []expr.Node {
 	if _, isChart := k.charts[n]; isChart || !k.isIntegrated(n) {
 		return []expr.Node{n}
 	}
@@ -92,7 +92,7 @@ func (k *kinks) analyticPieces(n expr.Node, done map[expr.Node][]expr.Node) []ex
 	return done[n]
 }
 
-func (k *kinks) findPieces(n expr.Node, of func(expr.Node) []expr.Node) []expr.Node {
+func (k *Finder) findPieces(n expr.Node, of func(expr.Node) []expr.Node) []expr.Node {
 	g, op, args := k.g, k.g.Op(n), k.g.Args(n)
 	either := func(x, y expr.Node) []expr.Node {
 		if of(x) == nil || of(y) == nil {
@@ -135,7 +135,7 @@ func (k *kinks) findPieces(n expr.Node, of func(expr.Node) []expr.Node) []expr.N
 }
 
 // isAnalytic reports whether the operation of n keeps these arguments analytic in the integrated variables.
-func (k *kinks) isAnalytic(n expr.Node, args []expr.Node) bool {
+func (k *Finder) isAnalytic(n expr.Node, args []expr.Node) bool {
 	staysOff0 := func(x expr.Node) bool { return k.g.IsPositive(x) || !k.isIntegrated(x) }
 	switch k.g.Op(n) {
 	case expr.OpNeg, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpExp, expr.OpExpm1, expr.OpSoftplus, expr.OpSin, expr.OpCos,

@@ -1,4 +1,9 @@
-package instance
+// Package kinks differentiates formulas that have branches.
+//
+// The formal derivative follows the branch that is taken at the point. That is wrong where a branch
+// is about to change: it gives 2 for max(x, 0) - max(-x, 0) at 0. At such a tie, the derivative is
+// taken from each side, and exists if both sides meet the function's value with one slope.
+package kinks
 
 import (
 	"slices"
@@ -6,16 +11,13 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// The formal derivative follows the branch that is taken at the point. That is wrong where a branch
-// is about to change: it gives 2 for max(x, 0) - max(-x, 0) at 0. At such a tie, the derivative is
-// taken from each side, and exists if both sides meet the function's value with one slope.
-
 const unknownBranch = "diff cannot tell which branch holds beside this point"
 
-// kinks finds the derivatives of formulas by one leaf.
-type kinks struct {
-	*lowering
-	leaf expr.Node
+// Finder finds the derivatives of formulas by one leaf.
+type Finder struct {
+	g     *expr.Graph
+	spend func(steps int)
+	leaf  expr.Node
 	// integrated are the variables of the integrals that have been opened.
 	integrated []expr.Node
 	// charts write the variable of each integral as an analytic function of any real, which covers its range.
@@ -23,22 +25,23 @@ type kinks struct {
 	uses   map[[2]expr.Node]bool
 	ties   map[expr.Node]expr.Node
 	sides  map[[2]expr.Node]expr.Node
-	// swept says that a kink moves through an integral, and jumps that a jump may.
-	swept, jumps bool
+	// swept says that a kink moves through an integral, and Jumps that a jump may.
+	swept, Jumps bool
 	// stretches says that the only ties to find are those of kinks on a stretch of an integral.
 	stretches bool
 }
 
-func (l *lowering) kinksIn(leaf expr.Node) *kinks {
-	return &kinks{
-		lowering: l, leaf: leaf, charts: map[expr.Node]expr.Node{},
+// By returns a Finder for a variable or a placeholder. It reports its work to spend.
+func By(g *expr.Graph, leaf expr.Node, spend func(steps int)) *Finder {
+	return &Finder{
+		g: g, spend: spend, leaf: leaf, charts: map[expr.Node]expr.Node{},
 		uses: map[[2]expr.Node]bool{}, ties: map[expr.Node]expr.Node{}, sides: map[[2]expr.Node]expr.Node{},
 	}
 }
 
-// slope is the derivative of y where y is finite, or None if there is no formula. It is void if it sets jumps.
+// Slope is the derivative of y where y is finite, or None if there is no formula. It is void if it sets Jumps.
 // If it is needed only almost everywhere, ties do not count.
-func (k *kinks) slope(y expr.Node, almostEverywhere bool) expr.Node {
+func (k *Finder) Slope(y expr.Node, almostEverywhere bool) expr.Node {
 	g, formal := k.g, k.formal(y)
 	if formal == expr.None {
 		return formal
@@ -47,7 +50,7 @@ func (k *kinks) slope(y expr.Node, almostEverywhere bool) expr.Node {
 	if almostEverywhere {
 		tie = g.Bool(false)
 	}
-	if k.jumps || g.Op(tie) == expr.OpFalse && !k.swept {
+	if k.Jumps || g.Op(tie) == expr.OpFalse && !k.swept {
 		return formal
 	}
 	left, right := k.beside(y, g.Int(-1)), k.beside(y, g.Int(1))
@@ -60,28 +63,29 @@ func (k *kinks) slope(y expr.Node, almostEverywhere bool) expr.Node {
 	return g.If(tie, g.Require(smooth, after, "there is no derivative at a kink or a jump"), formal)
 }
 
-func (k *kinks) formal(n expr.Node) expr.Node {
+func (k *Finder) formal(n expr.Node) expr.Node {
 	k.spend(len(k.g.Reachable(n)))
 	return k.g.Diff(n, k.leaf)
 }
 
-func (k *kinks) holds(n, leaf expr.Node) bool {
+// Holds reports whether a leaf occurs in n.
+func (k *Finder) Holds(n, leaf expr.Node) bool {
 	key := [2]expr.Node{n, leaf}
 	if _, ok := k.uses[key]; !ok {
-		k.uses[key] = n == leaf || slices.ContainsFunc(k.g.Args(n), func(a expr.Node) bool { return k.holds(a, leaf) })
+		k.uses[key] = n == leaf || slices.ContainsFunc(k.g.Args(n), func(a expr.Node) bool { return k.Holds(a, leaf) })
 	}
 	return k.uses[key]
 }
 
-func (k *kinks) isIntegrated(n expr.Node) bool {
-	return slices.ContainsFunc(k.integrated, func(x expr.Node) bool { return k.holds(n, x) })
+func (k *Finder) isIntegrated(n expr.Node) bool {
+	return slices.ContainsFunc(k.integrated, func(x expr.Node) bool { return k.Holds(n, x) })
 }
 
 // isGuard reports whether an if only marks the edge of a domain, where one side is enough.
-func (k *kinks) isGuard(n expr.Node) bool { return k.g.Op(k.g.Arg(n, 2)) == expr.OpUndefined }
+func (k *Finder) isGuard(n expr.Node) bool { return k.g.Op(k.g.Arg(n, 2)) == expr.OpUndefined }
 
 // switchesAt gives the two numbers at whose meeting n changes its formula.
-func (k *kinks) switchesAt(n expr.Node) (x, y expr.Node, ok bool) {
+func (k *Finder) switchesAt(n expr.Node) (x, y expr.Node, ok bool) {
 	switch op, args := k.g.Op(n), k.g.Args(n); {
 	case op == expr.OpAbs, op == expr.OpSign:
 		return args[0], k.g.Int(0), true
@@ -94,8 +98,8 @@ func (k *kinks) switchesAt(n expr.Node) (x, y expr.Node, ok bool) {
 }
 
 // tie is the condition that evaluating n meets a point where a formula changes.
-func (k *kinks) tie(n expr.Node) expr.Node {
-	if !k.holds(n, k.leaf) {
+func (k *Finder) tie(n expr.Node) expr.Node {
+	if !k.Holds(n, k.leaf) {
 		return k.g.Bool(false)
 	}
 	if _, ok := k.ties[n]; !ok {
@@ -104,7 +108,7 @@ func (k *kinks) tie(n expr.Node) expr.Node {
 	return k.ties[n]
 }
 
-func (k *kinks) findTie(n expr.Node) expr.Node {
+func (k *Finder) findTie(n expr.Node) expr.Node {
 	g, op, args := k.g, k.g.Op(n), k.g.Args(n)
 	where := func(cond, operand expr.Node) expr.Node {
 		tie := k.tie(operand)
@@ -141,13 +145,13 @@ func (k *kinks) findTie(n expr.Node) expr.Node {
 		case op == expr.OpEqual && g.Op(k.tiesOnAStretch(n)) != expr.OpTrue:
 			ties = append(ties, k.tiesOnAStretch(n))
 		default:
-			k.jumps = true
+			k.Jumps = true
 		}
 	}
 	return g.Or(ties...)
 }
 
-func (k *kinks) foldTie(n expr.Node) expr.Node {
+func (k *Finder) foldTie(n expr.Node) expr.Node {
 	g, lo, hi := k.g, k.g.Arg(n, 0), k.g.Arg(n, 1)
 	ends := g.Or(k.tie(lo), k.tie(hi))
 	if !g.Op(n).IsLoop() {
@@ -163,31 +167,31 @@ func (k *kinks) foldTie(n expr.Node) expr.Node {
 		k.integrated = append(k.integrated, index)
 	}
 	inside := k.tie(g.Open(n, index))
-	if k.holds(inside, index) {
+	if k.Holds(inside, index) {
 		inside = g.Fold(expr.OpAny, lo, hi, k.reopened(inside, index))
 	}
 	return g.Or(ends, inside)
 }
 
 // atMovingEnds gives an integrand at the ends that move, where Leibniz's rule needs it to be continuous.
-func (k *kinks) atMovingEnds(n expr.Node) (values []expr.Node) {
+func (k *Finder) atMovingEnds(n expr.Node) (values []expr.Node) {
 	for _, end := range k.g.Args(n)[:2] {
-		if k.holds(end, k.leaf) {
+		if k.Holds(end, k.leaf) {
 			values = append(values, k.g.Open(n, end))
 		}
 	}
 	return values
 }
 
-func (k *kinks) reopened(body, index expr.Node) func(expr.Node) expr.Node {
+func (k *Finder) reopened(body, index expr.Node) func(expr.Node) expr.Node {
 	return func(x expr.Node) expr.Node { return k.g.Substitute(body, map[expr.Node]expr.Node{index: x}) }
 }
 
 // beside is n with the branches that it takes just to one side of the point: -1 or 1.
 // So its value and its formal derivative are the limit and the slope on that side.
-func (k *kinks) beside(n, side expr.Node) expr.Node {
+func (k *Finder) beside(n, side expr.Node) expr.Node {
 	key := [2]expr.Node{n, side}
-	if !k.holds(n, k.leaf) {
+	if !k.Holds(n, k.leaf) {
 		return n
 	}
 	if _, ok := k.sides[key]; !ok {
@@ -196,7 +200,7 @@ func (k *kinks) beside(n, side expr.Node) expr.Node {
 	return k.sides[key]
 }
 
-func (k *kinks) findBeside(n, side expr.Node) expr.Node {
+func (k *Finder) findBeside(n, side expr.Node) expr.Node {
 	g, op, zero := k.g, k.g.Op(n), k.g.Int(0)
 	switch {
 	case op.IsFold():
@@ -230,7 +234,7 @@ func (k *kinks) findBeside(n, side expr.Node) expr.Node {
 	return g.With(n, args...)
 }
 
-func (k *kinks) foldBeside(n, side expr.Node) expr.Node {
+func (k *Finder) foldBeside(n, side expr.Node) expr.Node {
 	g, op := k.g, k.g.Op(n)
 	if !op.IsLoop() && op != expr.OpIntegral {
 		return n // only in a condition, whose order is then known only away from a tie
@@ -249,10 +253,18 @@ func (k *kinks) foldBeside(n, side expr.Node) expr.Node {
 }
 
 // order has the sign of x - y just to one side of the point, or is 0 if their slopes do not show it.
-func (k *kinks) order(x, y, side expr.Node) expr.Node {
+func (k *Finder) order(x, y, side expr.Node) expr.Node {
 	g, parting := k.g, k.g.Undefined(unknownBranch)
 	if dx, dy := k.formal(x), k.formal(y); dx != expr.None && dy != expr.None {
 		parting = g.Mul(side, g.Sub(dx, dy))
 	}
 	return g.If(g.Equal(x, y), parting, g.If(g.Less(x, y), g.Int(-1), g.Int(1)))
+}
+
+func mapped(nodes []expr.Node, f func(expr.Node) expr.Node) []expr.Node {
+	images := make([]expr.Node, len(nodes))
+	for i, n := range nodes {
+		images[i] = f(n)
+	}
+	return images
 }
