@@ -152,6 +152,9 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 	if err == nil && !attempt.proved && found == (findings{}) {
 		err = c.persist(ctx, &found)
 	}
+	if err == nil && found == (findings{}) {
+		err = c.searchLastSection(ctx, &found)
+	}
 	switch {
 	case err != nil:
 		return Result{}, err

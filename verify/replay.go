@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
-	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Replay checks the evidence in a result again: its proof, its counterexample or its
@@ -33,6 +32,9 @@ func Replay(ctx context.Context, r Result) error {
 	claim := file.Claims()[0]
 	if expect := claim.Info().Expect; string(r.Expect) != expect.String() || r.OK != meets(r, expect) {
 		return errors.New("expect and ok do not follow from the source and the verdict")
+	}
+	if info := claim.Info(); r.Title != info.Title || r.Citation != info.Source || !slices.Equal(r.Notes, info.Notes) {
+		return errors.New("the title, citation or notes are not those of the source")
 	}
 	if !isConsistent(r) {
 		return errors.New("the reason, evidence or certificate does not go with the verdict")
@@ -73,7 +75,7 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 	case r.Verdict == Refuted:
 		err = replayCounterexample(ctx, claim, r.Point, samplingOf(r), r.Link, r.LHS, r.RHS)
 	case r.Verdict == Inconclusive && r.Reason == wire.Undefined:
-		err = replayUndefined(ctx, claim, r.Point)
+		err = replayUndefined(ctx, claim, r.Point, r.Link)
 	case r.Verdict == Survived, r.Verdict == Inconclusive:
 		return nil
 	default:
@@ -85,12 +87,17 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 	return err
 }
 
-func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point) error {
-	_, j, err := judgeWritten(ctx, claim, point)
-	if err == nil && j.Status != certify.Undefined {
+func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point, link string) error {
+	p, j, err := judgeWritten(ctx, claim, point)
+	switch {
+	case err != nil:
+		return err
+	case j.Status != certify.Undefined:
 		return errors.New("the claim is not undefined at the point")
+	case !resolve.SameText(p.Steps[j.Step].Text, link):
+		return errors.New("the claim is undefined at the point, but not in the line that was saved")
 	}
-	return err
+	return nil
 }
 
 // replayAdmissible checks that a proof is not of a vacuous claim.
@@ -157,73 +164,6 @@ func valueOf(text string) (bigival.Interval, error) {
 	return bigival.Add(bigival.Exact(lo), bigival.New(new(big.Float).Neg(slack), slack), prec), nil
 }
 
-// constantValue is a constant expression to about 15 digits.
-func constantValue(text string) (*big.Rat, bool) {
-	g, nodes, dims, err := instance.Expression(text)
-	if err != nil || len(dims) > 0 || g.Op(nodes[0]).IsCondition() {
-		return nil, false
-	}
-	if r, ok := g.RatValue(nodes[0]); ok {
-		return r, true
-	}
-	return new(big.Rat).SetString(fmt.Sprintf("%.15g", floateval.Values(machine.Compile(g, nodes[0])).Value(0)[0]))
-}
-
-func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
-	if stated := claim.Info().Const; stated == nil || stated.Name != c.Name || !resolve.SameText(stated.Text, c.Stated) {
-		return fmt.Errorf("%s = %s is not the const of the claim", c.Name, c.Stated)
-	}
-	if c.Witnessed != nil {
-		witnessed, readable := constantValue(*c.Witnessed)
-		ruledOut, alsoReadable := constantValue(c.RuledOut)
-		if !readable || !alsoReadable || !isWithin(witnessed, ruledOut, big.NewRat(1, 100_000_000)) {
-			return errors.New("the witnessed constant is not the one that its point rules out")
-		}
-	}
-	if c.RuledOut != "" {
-		changed, err := claim.WithConst(c.RuledOut)
-		if err == nil {
-			err = replayCounterexample(ctx, changed, c.Point, nil, "", nil, nil)
-		}
-		if err != nil {
-			return fmt.Errorf("with %s = %s: %w", c.Name, c.RuledOut, err)
-		}
-	}
-	if c.Proved != nil {
-		if err := replayProvedValue(ctx, claim, c); err != nil {
-			return fmt.Errorf("with %s = %s: %w", c.Name, *c.Proved, err)
-		}
-	}
-	return nil
-}
-
-func replayProvedValue(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
-	// The stated value may use the claim's own names, which WithConst cannot read.
-	if *c.Proved == c.Stated {
-		return cover.Check(ctx, claim, c.Proofs)
-	}
-	proved, readable := constantValue(*c.Proved)
-	ruledOut, alsoReadable := constantValue(c.RuledOut)
-	if readable && alsoReadable && c.Direction != directions[proved.Cmp(ruledOut)] {
-		return errors.New("the direction is not that from the proved value to the one ruled out")
-	}
-	changed, err := claim.WithConst(*c.Proved)
-	if err != nil {
-		return err
-	}
-	return cover.Check(ctx, changed, c.Proofs)
-}
-
-// isWithin reports whether two values differ by at most a share of the first, or of 1 if that is 0.
-func isWithin(a, b, share *big.Rat) bool {
-	allowed := new(big.Rat).Abs(a)
-	if a.Sign() == 0 {
-		allowed.SetInt64(1)
-	}
-	difference := new(big.Rat).Sub(a, b)
-	return difference.Abs(difference).Cmp(allowed.Mul(allowed, share)) <= 0
-}
-
 func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wire.Ablation) error {
 	hypotheses := claim.Info().Hypotheses
 	for i, a := range ablations {
@@ -238,7 +178,7 @@ func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wir
 		case a.Verdict == Refuted:
 			err = replayCounterexample(ctx, weaker, a.Point, a.Sampling, a.Link, a.LHS, a.RHS)
 		case a.Reason == wire.Undefined && a.Point != nil: // there is no point if the weaker claim has an error
-			err = replayUndefined(ctx, weaker, a.Point)
+			err = replayUndefined(ctx, weaker, a.Point, a.Link)
 		}
 		if err != nil {
 			return fmt.Errorf("without %s: %w", a.Hypothesis, err)

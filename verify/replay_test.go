@@ -27,6 +27,11 @@ func TestReplayRejectsTampering(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	atStated, err := verify.Tighten(t.Context(), parse(t, "claim c; for x in [1/2, 1]; const C = 2; show x^2 <= C*x"), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	atStated[0].Constant.Proved, atStated[0].Constant.Proofs = new("2"), atStated[0].Certificate.Proofs
 	ablated := check(t, "claim c; for x in [0, 1]; assume x > 0; show 1/x > 0", verify.Options{Trials: 8000, Ablate: true})
 	for name, c := range map[string]struct {
 		honest verify.Result
@@ -53,6 +58,10 @@ func TestReplayRejectsTampering(t *testing.T) {
 		"a higher ruled out":    {tightened[0], func(r *verify.Result) { r.Constant.Witnessed, r.Constant.RuledOut = new("0.3"), "0.3" }},
 		"a lower proved":        {tightened[0], func(r *verify.Result) { r.Constant.Proved = new("0.2") }},
 		"the other direction":   {tightened[0], func(r *verify.Result) { r.Constant.Direction = wire.Larger }},
+		"a turn at the stated":  {atStated[0], func(r *verify.Result) { r.Constant.Direction = wire.Larger }},
+		"a turn with no proof":  {tightened[0], func(r *verify.Result) { r.Constant.Direction, r.Constant.Proved = wire.Larger, nil }},
+		"another title":         {proof, func(r *verify.Result) { r.Title = "Theorem 1" }},
+		"another line":          {pole, func(r *verify.Result) { r.Link = "x in [0, 1]" }},
 		"another stated":        {tightened[0], func(r *verify.Result) { r.Constant.Stated = "1/8" }},
 		"a bare ruled out":      {tightened[0], func(r *verify.Result) { r.Constant = &wire.Constant{Name: "C", Stated: "1", RuledOut: "2"} }},
 		"a side with no link":   {refutation, func(r *verify.Result) { r.Link, r.LHS = "", &wire.Enclosure{Lo: "100", Hi: "101"} }},

@@ -27,7 +27,7 @@ type Judgement struct {
 	Status Status
 	// Step is the step that failed, was undefined, ruled the point out or stayed undecided.
 	Step int
-	// Admissible says that a conclusion was certainly reached.
+	// Admissible says that the last conclusion was certainly reached, so that every hypothesis is met.
 	Admissible bool
 	// Refused says that a limit on work, not on precision, left the point undecided.
 	Refused bool
@@ -96,9 +96,10 @@ func (j *Judgement) walk(point problem.Point) {
 	j.decideTogether()
 
 	j.Status = Holds
+	last, shown := p.LastShow(), false
 	for i, step := range p.Steps {
 		truth := d.decide(j.point.Rewrite(step.Cond))
-		j.Admissible = j.Admissible || step.Kind == problem.Show
+		j.Admissible, shown = j.Admissible || i == last, shown || step.Kind == problem.Show
 		switch {
 		case truth.Holds():
 			continue
@@ -106,7 +107,7 @@ func (j *Judgement) walk(point problem.Point) {
 			j.Status, j.Step = Fails, i
 			return
 		case truth.Fails():
-			if !j.Admissible {
+			if !shown {
 				j.Status, j.Step = Inadmissible, i
 			}
 		case truth.Undefined() && j.Status != Undefined:

@@ -25,6 +25,8 @@ type Problem struct {
 	Origins map[expr.Node]Origin
 	// Methods says how the expectations and divergences were computed: "closed form", "quadrature"...
 	Methods []string
+	// Cut says that a step which always fails ends the Steps above some conclusion of the claim.
+	Cut bool
 }
 
 // Var is a scalar variable: x, p[2] or A[1, 3]. Its fields may use earlier variables.
@@ -99,4 +101,14 @@ func (p *Problem) Clone() *Problem {
 	clone.Graph = p.Graph.Clone()
 	clone.Vars, clone.Steps = slices.Clone(p.Vars), slices.Clone(p.Steps)
 	return &clone
+}
+
+// LastShow is the step of the claim's last conclusion, or -1 if no point can reach that.
+// A point that reaches it has met every hypothesis that restricts anything.
+func (p *Problem) LastShow() int {
+	last := len(p.Steps) - 1
+	for last >= 0 && (p.Cut || p.Steps[last].Kind != Show) {
+		last--
+	}
+	return last
 }

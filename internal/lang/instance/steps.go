@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -76,7 +77,7 @@ func (l *lowering) walk(strict bool) (complete bool) {
 	if len(l.shape.choices) > MaxFixed {
 		panic(refuse(l.claim.resolved.Tree, "the claim passes the limit of %d variables that stand for families, lengths or indices", MaxFixed))
 	}
-	for _, stmt := range l.claim.typed.Stmts {
+	for i, stmt := range l.claim.typed.Stmts {
 		l.statement = stmt.Pos()
 		before := len(l.out.Steps)
 		l.attempt(func() {
@@ -87,6 +88,7 @@ func (l *lowering) walk(strict bool) (complete bool) {
 		})
 		for _, step := range l.out.Steps[before:] {
 			if step.Kind != problem.Show && l.g.Op(step.Cond) == expr.OpFalse {
+				l.out.Cut = slices.ContainsFunc(l.claim.typed.Stmts[i:], func(s term.Stmt) bool { _, ok := s.(*term.Show); return ok })
 				return false
 			}
 			strict = strict && (step.Kind != problem.Assume || l.g.Op(step.Cond) == expr.OpTrue)
