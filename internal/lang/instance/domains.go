@@ -56,6 +56,8 @@ func (l *lowering) domain(d term.Domain, in *env) domain {
 		c := l.newCall(d.Signature.Name, d, &d.Operands, in)
 		c.inner = d.Inner
 		return builtins[c.name].domain(c)
+	case *term.PointsOf:
+		panic(syntax.Errorf(d.Pos(), noMembers))
 	case *term.EntriesOf:
 		a := l.eval(d.X, in).(array)
 		if a.pair && !d.Finite {

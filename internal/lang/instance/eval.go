@@ -101,6 +101,8 @@ func (l *lowering) dispatch(e term.Expr, in *env) value {
 		return builtins[e.Signature.Name].binder(&call{lowering: l, name: e.Signature.Name, at: e, in: in}, e)
 	case *term.Derivative:
 		return l.derivative(e, in)
+	case *term.Evaluation, *term.Formula:
+		panic(syntax.Errorf(e.Pos(), noMembers))
 	}
 	panic(raised(e.(*term.Ill)))
 }

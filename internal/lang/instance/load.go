@@ -77,6 +77,9 @@ func newClaim(resolved *resolve.Claim) *Claim {
 // Resolved is the claim's syntax tree, with its symbols.
 func (c *Claim) Resolved() *resolve.Claim { return c.resolved }
 
+// Typed is the claim with its sorts, for all sizes at once.
+func (c *Claim) Typed() *term.Claim { return c.typed }
+
 // Info describes the claim.
 func (c *Claim) Info() resolve.Info { return c.resolved.Info() }
 

@@ -146,6 +146,9 @@ func (c *Claim) check() (errs syntax.ErrorList, exhausted bool) {
 				complete++
 			}
 		})
+		if slices.ContainsFunc(l.errs, func(err *syntax.Error) bool { return strings.HasPrefix(err.Cause, noMembers) }) {
+			return nil, false
+		}
 		if l.incomplete {
 			if tried > 0 {
 				l.nameShape()

@@ -23,6 +23,9 @@ func (c *checker) call(e *syntax.Call, in *env) Expr {
 	if sort.Is(Family) {
 		return c.member(e, callee, in)
 	}
+	if sort.Is(RealFunction) {
+		return c.evaluation(e, callee, in)
+	}
 	n := &Dispatch{node: node{source: e}, Callee: callee, Functions: map[*resolve.Symbol]Expr{}}
 	for _, f := range sort.Functions {
 		n.Functions[f] = c.callFunction(e, callee, f, in)
@@ -31,6 +34,10 @@ func (c *checker) call(e *syntax.Call, in *env) Expr {
 	if sort.Kinds&Family != 0 {
 		n.OfFamily = c.member(e, callee, in)
 		n.sort = Join(n.sort, n.OfFamily.Sort())
+	}
+	if sort.Kinds&RealFunction != 0 {
+		n.OfRealFunction = c.evaluation(e, callee, in)
+		n.sort = Join(n.sort, n.OfRealFunction.Sort())
 	}
 	return n
 }
@@ -129,7 +136,7 @@ func (c *checker) callBuiltin(e *syntax.Call, s *Signature, in *env) Expr {
 	case len(s.Params) == 0:
 		return ill(e, syntax.Errorf(e.Pos(), "%s needs a for inside its brackets", s.Name).WithHint("write %s", s.Usage()))
 	}
-	return c.apply(e, s, c.exprs(e.Args, in))
+	return c.apply(e, s, c.withFormulas(s, c.exprs(e.Args, in), in))
 }
 
 func (c *checker) apply(e syntax.Expr, s *Signature, args []Expr) Expr {

@@ -19,6 +19,9 @@ type checker struct {
 	defs        map[*resolve.Symbol]map[string]*Def
 	nodes       int
 	depth       int
+	// variables are those of the claim, and unsettled counts the rules that have been left to the size.
+	variables []*resolve.Symbol
+	unsettled int
 }
 
 func (u *Universe) checker() *checker {
@@ -108,7 +111,9 @@ func (c *checker) operation(e Expr, n *node, o *Operands, source syntax.Expr, t 
 	if err != nil {
 		return ill(source, err)
 	}
-	*n = node{source, sort}
+	if *n = (node{source, sort}); o.rule != nil {
+		c.unsettled++
+	}
 	return e
 }
 

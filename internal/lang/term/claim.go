@@ -66,7 +66,7 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 
 func (u *Universe) checkerOf(resolved *resolve.Claim) *checker {
 	c := u.checker()
-	c.constBody = resolved.ConstBody
+	c.constBody, c.variables = resolved.ConstBody, resolved.Variables
 	return c
 }
 

@@ -53,6 +53,12 @@ type (
 		Finite bool
 	}
 
+	// PointsOf is the points of a convex set.
+	PointsOf struct {
+		domainNode
+		Set Expr
+	}
+
 	// Named is a builtin domain. Its Operands are the arguments that are values, and Inner the one that is a domain, or nil.
 	Named struct {
 		domainNode
@@ -107,7 +113,11 @@ func (c *checker) domainAt(at, e syntax.Expr, in *env, finite bool) Domain {
 			}
 		}
 	}
-	return c.entriesOf(at, c.expr(e, in), finite)
+	x := c.expr(e, in)
+	if x.Sort().Is(ConvexSet) {
+		return &PointsOf{domainNode{at, VectorOf(x.Sort().Rows)}, x}
+	}
+	return c.entriesOf(at, x, finite)
 }
 
 func (c *checker) isDomain(s *resolve.Symbol) bool {
@@ -147,13 +157,14 @@ func (c *checker) entriesOf(at syntax.Expr, x Expr, finite bool) Domain {
 func (c *checker) named(at syntax.Expr, s *Signature, args []syntax.Expr, in *env) Domain {
 	d := &Named{Signature: s, Operands: Operands{rule: s.rule, typing: Typing{At: at.Pos(), Name: s.Name, Inner: Of(Number)}}}
 	for i, arg := range args {
-		if s.Params[i].Class == ADomain {
+		if class := s.Params[i].Class; class == ADomain || class == ASpace && c.isReals(arg) {
 			d.Inner = c.domain(arg, in, false)
 			d.typing.Inner = d.Inner.Member()
 		} else {
 			d.Args = append(d.Args, c.expr(arg, in))
 		}
 	}
+	d.Args = c.withFormulas(s, d.Args, in)
 	member, err := d.settle()
 	if err != nil {
 		return ill(at, err)

@@ -23,7 +23,7 @@ func (c *checker) binary(e *syntax.Binary, in *env) Expr {
 		rule := string(e.Op) + " joins conditions"
 		return &Connective{node{e, Of(Condition)}, e.Op, c.needing(e.X, in, Condition, rule), c.needing(e.Y, in, Condition, rule)}
 	case syntax.In:
-		return &Membership{node{e, Of(Condition)}, c.needing(e.X, in, Number, "in tests one number"), c.domain(e.Y, in, false)}
+		return c.membership(e, in)
 	case syntax.Through:
 		return notAValue(e)
 	}

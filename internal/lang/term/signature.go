@@ -75,6 +75,10 @@ var (
 	ACondition = Class{kinds: Condition, rule: "takes a condition"}
 	ALaw       = Class{kinds: laws | Vector | Matrix, rule: "takes a distribution"}
 	AFamily    = Class{kinds: Family, rule: "takes a family"}
+	AFunction  = Class{kinds: RealFunction, rule: "takes a function"}
+	ASet       = Class{kinds: ConvexSet, rule: "takes a convex set"}
+	APoint     = Class{kinds: Number | Vector, rule: "takes a point, which is a number or a vector"}
+	ASpace     = Class{kinds: Number, rule: "needs a length or reals here", need: resolve.NeedLength}
 	ADomain    = Class{}
 )
 

@@ -23,12 +23,18 @@ const (
 	Condition
 	Family
 	Sequence
-	Function
+	NumberFunction // a real function of a number, as in functions(reals)
+	VectorFunction // a real function of a vector, as in functions(d)
+	ConvexSet
+	Function // a builtin, a def or a let that is not applied
 	allKinds = Function<<1 - 1
+
+	// RealFunction is a function that is a value of its own: it has a gradient and properties.
+	RealFunction = NumberFunction | VectorFunction
 
 	numeric = Number | Vector | Matrix | Probabilities
 	laws    = Probabilities | Law | VectorLaw
-	sized   = Vector | Matrix | Probabilities | VectorLaw
+	sized   = Vector | Matrix | Probabilities | VectorLaw | VectorFunction | ConvexSet
 )
 
 // Length is a constant, the value of a for variable, or unknown. The zero Length is unknown.
@@ -64,7 +70,7 @@ type Sort struct {
 	// Whole says that a number is an integer, and Value is that number as a length.
 	Whole bool
 	Value Length
-	// Rows is the length of a vector, of a draw or of a law on 1..k, or the height of a matrix.
+	// Rows is the length of a vector, of a draw, of a function's argument, of a set's points or of a law on 1..k, or the height of a matrix.
 	Rows, Cols Length
 	Terms      *Sort             // of a seq
 	Functions  []*resolve.Symbol // that a function may be
@@ -212,6 +218,12 @@ func (s Sort) String() string {
 		return "a family"
 	case s.Kinds&Sequence != 0:
 		return "a seq"
+	case s.Kinds&NumberFunction != 0:
+		return "a function of a number"
+	case s.Kinds&VectorFunction != 0:
+		return "a function of " + VectorOf(s.Rows).String()
+	case s.Kinds&ConvexSet != 0:
+		return "a set of vectors"
 	}
 	return "a function"
 }

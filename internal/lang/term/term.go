@@ -172,6 +172,8 @@ type (
 		// Functions has the call for each function that Callee may be, and OfFamily that for a family.
 		Functions map[*resolve.Symbol]Expr
 		OfFamily  Expr
+		// OfRealFunction is the Evaluation, if Callee may be a function variable.
+		OfRealFunction Expr
 	}
 
 	// Binder is a builtin around "Body for ...", or a list in that form if Signature is nil.

@@ -163,13 +163,17 @@ func mismatch(x Operand, wanted Kind, rule string) *syntax.Error {
 	switch {
 	case wanted == Family:
 		return err.WithHint("name one, such as gaussian or binomial(3), or bind one: for F in families")
+	case wanted == RealFunction:
+		return err.WithHint("bind one, as in: for f in functions(d), or define one, as in: let h(x) = norm(x)^2")
+	case wanted == ConvexSet:
+		return err.WithHint("bind one, as in: for K in convex_sets(d)")
 	case x.Is(Condition):
 		return err.WithHint("for its indicator, write if(%s, 1, 0)", text)
 	case x.Is(Family):
 		return err.WithHint("apply it to a natural parameter, as in %s(theta)", text)
 	case x.Is(Function) && len(x.Functions) == 1 && x.Functions[0].Kind == resolve.Builtin:
 		return err.WithHint("write %s; for a variable of that name, bind it with a for line", x.Functions[0].Builtin.Usage)
-	case x.Is(Function):
+	case x.Is(Function | RealFunction):
 		return err.WithHint("give it its arguments, as in %s(x)", text)
 	case x.Is(Sequence):
 		return err.WithHint("take a term, as in %s[t], or several, as in %[1]s[1..T]", text)

@@ -1,0 +1,181 @@
+package term
+
+import (
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+)
+
+type (
+	// Evaluation is f(x) for a RealFunction f: its operands are the function and the point.
+	Evaluation struct {
+		node
+		Operands
+	}
+
+	// Formula is a let, a def or a builtin where a RealFunction is needed, as in convex(h): the function that takes
+	// Param to Body, which is a number. Body is the call h(Param), in the scope where the Formula stands.
+	Formula struct {
+		node
+		Param *resolve.Symbol
+		Body  Expr
+	}
+)
+
+// Point is the sort of the argument of a real function, or of the points of a set.
+func (s Sort) Point() (point Sort) {
+	if s.Kinds&NumberFunction != 0 {
+		point = Of(Number)
+	}
+	if s.Kinds&(VectorFunction|ConvexSet) != 0 {
+		point = Join(point, VectorOf(s.Rows))
+	}
+	return point
+}
+
+// FunctionOf is the sort of the real functions of a number or of a vector.
+func FunctionOf(point Sort) (f Sort) {
+	if point.Kinds&Number != 0 {
+		f = Of(NumberFunction)
+	}
+	if point.Kinds&Vector != 0 {
+		f = Join(f, Sort{Kinds: VectorFunction, Rows: point.Rows})
+	}
+	return f
+}
+
+// InItsSpace requires the last argument to be a point for the first, a real function or a set, and gives such a point.
+func InItsSpace(t *Typing) Sort {
+	f, x := t.Args[0], t.Args[len(t.Args)-1]
+	if point := f.Point(); point.Kinds != x.Kinds || x.Is(Vector) && t.differ(point.Rows, x.Rows) {
+		t.Fail(syntax.Errorf(x.At.Pos(), "a point for %s is %s, but %s is %s", syntax.Quote(f.At), point, syntax.Quote(x.At), x.Sort).
+			WithHint("functions(d) and convex_sets(d) go with vector(d), whose origin is 0*x; functions(reals) goes with numbers"))
+	}
+	return f.Point()
+}
+
+// LawsOn is the rule of laws(DOMAIN).
+func LawsOn(t *Typing) Sort {
+	switch {
+	case t.Inner.Is(Vector):
+		return Sort{Kinds: VectorLaw, Rows: t.Inner.Rows}
+	case t.Inner.Kinds&^Number != 0:
+		t.Fail(syntax.Errorf(t.At, "a law is on numbers or on vectors, but a member of this domain is %s", t.Inner).
+			WithHint("write laws([0, 1]), laws(reals) or laws(vector(d))"))
+	}
+	return Of(Law)
+}
+
+func (c *checker) isReals(e syntax.Expr) bool {
+	s := resolve.NamedBy(e)
+	return c.isDomain(s) && s.Name == "reals"
+}
+
+func (c *checker) evaluation(e *syntax.Call, f Expr, in *env) Expr {
+	name := syntax.Quote(e.Fun)
+	if len(e.Args) != 1 {
+		return ill(e, syntax.Errorf(e.Pos(), "%s takes one point, but is given %d arguments", name, len(e.Args)).
+			WithHint("write a vector in square brackets, as in %s([a, b])", name))
+	}
+	n := &Evaluation{}
+	return c.operation(n, &n.node, &n.Operands, e, Typing{}, []Expr{f, c.expr(e.Args[0], in)}, func(t *Typing) Sort {
+		t.need(0, RealFunction, "only a function has values")
+		t.need(1, APoint.kinds, name+" "+APoint.rule)
+		InItsSpace(t)
+		return Of(Number)
+	})
+}
+
+// membership tests a number, or a vector if the domain holds vectors.
+func (c *checker) membership(e *syntax.Binary, in *env) Expr {
+	n := &Membership{node: node{e, Of(Condition)}, Domain: c.domain(e.Y, in, false)}
+	if n.Domain.Member().Is(Vector) {
+		n.X = c.needing(e.X, in, Vector, syntax.Quote(e.Y)+" holds vectors")
+	} else {
+		n.X = c.needing(e.X, in, Number, "in tests one number")
+	}
+	return n
+}
+
+// withFormulas reads a let, a def or a builtin as a Formula, where the signature takes a real function.
+func (c *checker) withFormulas(s *Signature, args []Expr, in *env) []Expr {
+	if len(args) == 0 || s.Params[0].Class != AFunction || !args[0].Sort().Is(Function) {
+		return args
+	}
+	if last := len(args) - 1; s.Params[last].Class == APoint {
+		point := args[last].Sort().asNumbers().only(APoint.kinds)
+		args[0] = c.formula(args[0].Source(), Sort{Kinds: point.Kinds, Rows: point.Rows}, in)
+	} else {
+		args[0] = c.formulaOnItsSpace(args[0].Source(), in)
+	}
+	return args
+}
+
+func (c *checker) formula(f syntax.Expr, point Sort, in *env) Expr {
+	name := &syntax.Name{Span: f.Extent(), Text: "x"}
+	param := &resolve.Symbol{Kind: resolve.Local, Name: name.Text, Decl: name}
+	name.Binding = param
+	call := &syntax.Call{Span: f.Extent(), Fun: f, Args: []syntax.Expr{name}}
+	if err := resolve.ArityError(call, resolve.NamedBy(f)); err != nil {
+		return ill(f, err.WithHint("fix the other arguments with a let, as in: let h(x) = %s(x, ...)", syntax.Quote(f)))
+	}
+	body := c.needing(call, in.with(param, point), Number, "a function with a gradient or a property gives a number")
+	if fault, ok := body.(*Ill); ok {
+		return fault
+	}
+	return &Formula{node{f, FunctionOf(point)}, param, body}
+}
+
+// formulaOnItsSpace is formula where no point shows the space. That is the length of vector, among those of the
+// variables above, at which f gives a number with the fewest lengths left to compare; or else the reals.
+func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
+	var best []Length
+	fewest := 0
+	for _, length := range c.lengthsAbove(f.Pos()) {
+		switch unsettled, fits := c.trial(f, VectorOf(length), in); {
+		case !fits:
+		case len(best) == 0 || unsettled < fewest:
+			best, fewest = []Length{length}, unsettled
+		case unsettled == fewest:
+			best = append(best, length)
+		}
+	}
+	switch len(best) {
+	case 0:
+		return c.formula(f, Of(Number), in)
+	case 1:
+		return c.formula(f, VectorOf(best[0]), in)
+	}
+	return ill(f, syntax.Errorf(f.Pos(), "%s could be a function of vectors of length %s or of length %s", syntax.Quote(f), best[0], best[1]).
+		WithHint("write the condition out, as in: all(... for x, y in vector(%s))", best[0]))
+}
+
+// trial types f at a point, apart from the bodies that are already typed, so that all its rules are counted.
+func (c *checker) trial(f syntax.Expr, point Sort, in *env) (unsettled int, fits bool) {
+	c.formula(f, point, in) // the lets that it names are typed only once, and so must not count
+	scratch := *c
+	scratch.defs, scratch.unsettled = map[*resolve.Symbol]map[string]*Def{}, 0
+	typed, isFormula := scratch.formula(f, point, in).(*Formula)
+	c.nodes = scratch.nodes
+	return scratch.unsettled, isFormula && typed.Body.Sort().Is(Number)
+}
+
+// lengthsAbove lists the lengths of the variables whose for lines are done. A def stands above the claim,
+// so a place in one counts as below them all.
+func (c *checker) lengthsAbove(at syntax.Pos) (lengths []Length) {
+	for _, v := range c.variables {
+		first := c.variables[0].Declared()
+		inClaim := at.Source == first.Source && at.Offset > first.Offset
+		d := c.definitions[v]
+		if d == nil || inClaim && v.Declared().Offset > at.Offset {
+			continue
+		}
+		for _, length := range []Length{d.sort.Rows, d.sort.Cols} {
+			if length.IsKnown() && !slices.Contains(lengths, length) {
+				lengths = append(lengths, length)
+			}
+		}
+	}
+	return lengths
+}
