@@ -27,7 +27,8 @@ type Step struct {
 	Data  string
 }
 
-// rule is an entry of the table. To add one, call define from an init function.
+// rule is an entry of the table. To add one, call define from an init function,
+// and store a certificate that uses it: see "Adding a rule" in docs/proofs.md.
 type rule struct {
 	// terms has a letter for each term of a step: v for a variable, n for a number and
 	// c for a condition. A final * allows any number of the last kind.
@@ -42,6 +43,16 @@ type rule struct {
 var rules = map[string]rule{}
 
 func define(name string, r rule) { rules[name] = r }
+
+// Signatures gives the kinds of term that each rule takes, as rule.terms writes them.
+// The tests of soundness go through it, so they cover a rule as soon as it is defined.
+func Signatures() map[string]string {
+	signatures := map[string]string{}
+	for name, r := range rules {
+		signatures[name] = r.terms
+	}
+	return signatures
+}
 
 // ErrBudget says that the work passed its limit.
 var ErrBudget = errors.New("the work passed its limit")

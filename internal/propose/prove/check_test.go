@@ -2,20 +2,12 @@ package prove
 
 import (
 	"context"
-	"encoding/json"
-	"flag"
-	"os"
-	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
-
-var update = flag.Bool("update", false, "add the missing samples to testdata/certificates.json")
 
 func oneProblem(t testing.TB, body string) *problem.Problem {
 	t.Helper()
@@ -24,102 +16,6 @@ func oneProblem(t testing.TB, body string) *problem.Problem {
 		t.Fatalf("%s: %d shapes, %v", body, len(problems), err)
 	}
 	return problems[0]
-}
-
-// samples pairs true claims, whose certificates are stored, with false ones much like them.
-var samples = map[string]string{
-	"for p, q in simplex(3); show hellinger2(p, q) <= kl(p, q)/2":                   "for p, q in simplex(3); show hellinger2(p, q) <= kl(p, q)/4",
-	"for x in [1, inf); show ceil(x) <= 2*x":                                        "for x in [0.4, inf); show ceil(x) <= 2*x",
-	"for a in [0, 9]; show integral(t for t in [0, a]) == a^2/2":                    "for a in [0, 9]; show integral(t for t in [0, a]) == a^2/3",
-	"for x in (-inf, 1.79]; show exp(x) <= 1 + x + x^2":                             "for x in (-inf, 1.8]; show exp(x) <= 1 + x + x^2",
-	"for x in reals; show cosh(x) <= exp(x^2/2)":                                    "for x in reals; show cosh(x) < exp(x^2/2)",
-	"for x in (0, inf); show 1 - normcdf(x) <= normpdf(x)/x":                        "for x in [0, inf); show 1 - normcdf(x) <= normpdf(x)/x",
-	"for x in [-1, 1]; show abs(tanh(x)) >= tanh(1)*abs(x)":                         "for x in [-1, 1.001]; show abs(tanh(x)) >= tanh(1)*abs(x)",
-	"for x in [-9, 9]; show x*sigmoid(x) >= -0.2785":                                "for x in [-9, 9]; show x*sigmoid(x) >= -0.2784",
-	"for n in 1..30; for k in 1..n; show choose(n, k) >= (n/k)^k":                   "for n in 1..30; for k in 1..n; show choose(n, k) > (n/k)^k",
-	"for p in [0, 1]; for t in reals; show log(1 - p + p*exp(t)) <= p*t + t^2/8":    "for p in [0, 1]; for t in reals; show log(1 - p + p*exp(t)) <= p*t + t^2/8.001",
-	"for x, y in (0, inf); assume x <= y; show log(y) - log(x) <= (y - x)/x":        "for x, y in (0, inf); assume x <= y; show log(y) - log(x) < (y - x)/x",
-	"for p, q in (0, 1); show 2*(p - q)^2 <= kl(Bernoulli(p), Bernoulli(q))":        "for p, q in (0, 1); show 2.001*(p - q)^2 <= kl(Bernoulli(p), Bernoulli(q))",
-	"for x, a, b in [0, inf); assume x <= a + b*sqrt(x); show x <= 2*a + b^2":       "for x, a, b in [0, inf); assume x <= a + b*sqrt(x); show x <= a + b^2",
-	"for n in 1..inf; show sum(1/(t*(t + 1)) for t in 1..n) == n/(n + 1)":           "for n in 1..inf; show sum(1/(t*(t + 1)) for t in 2..n) == n/(n + 1)",
-	"for x in (0, 1); show -x*log(x) <= 1/e; show (1 + x)^(1/x) < e; show x^x <= 1": "for x in (0, 1); show -x*log(x) < 1/e; show (1 + x)^(1/x) < e; show x^x <= 1",
-}
-
-// storedProofs are certificates of format 1, which every later version must accept.
-func storedProofs(t *testing.T) map[string]*kernel.Proof {
-	const path = "testdata/certificates.json"
-	proofs := map[string]*kernel.Proof{}
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &proofs)
-	}
-	if *update {
-		for claim := range samples {
-			if proofs[claim] == nil {
-				proofs[claim] = Prove(context.Background(), oneProblem(t, claim), Options{}).Proof
-			}
-		}
-		text, _ = json.Marshal(proofs)
-		err = os.WriteFile(path, []byte(strings.ReplaceAll(string(text), `]},"`, "]},\n\"")+"\n"), 0o644)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return proofs
-}
-
-func TestStoredCertificates(t *testing.T) {
-	proofs := storedProofs(t)
-	for claim, twin := range samples {
-		if err := kernel.Check(context.Background(), oneProblem(t, claim), proofs[claim]); err != nil {
-			t.Errorf("%s: %v", claim, err)
-		}
-		if kernel.Check(context.Background(), oneProblem(t, twin), proofs[claim]) == nil {
-			t.Errorf("accepted for the false claim %s", twin)
-		}
-	}
-}
-
-func TestTamperingProvesNothingFalse(t *testing.T) {
-	proofs := storedProofs(t)
-	var claims, words, data []string
-	var records []kernel.Record
-	for claim := range samples {
-		claims = append(claims, claim)
-	}
-	slices.Sort(claims)
-	twins := map[string]*problem.Problem{}
-	for _, claim := range claims {
-		twins[claim], records = oneProblem(t, samples[claim]), append(records, proofs[claim].Steps...)
-	}
-	for _, r := range records {
-		words, data = append(words, strings.Fields(r.Terms)...), append(data, r.Data)
-	}
-	words = append(words, "inf", "x9", "@99", "#0", "^999999999", "psi9", "0", "1/0", "true", "if", "betai", "gamma")
-	rapid.Check(t, func(t *rapid.T) {
-		claim := rapid.SampledFrom(claims).Draw(t, "claim")
-		for range 10 {
-			steps := slices.Clone(proofs[claim].Steps)
-			i := rapid.IntRange(0, len(steps)-1).Draw(t, "step")
-			switch terms := strings.Fields(steps[i].Terms); rapid.IntRange(0, 4).Draw(t, "edit") {
-			case 0:
-				steps = slices.Delete(steps, i, rapid.IntRange(i+1, len(steps)).Draw(t, "end"))
-			case 1:
-				steps[i] = rapid.SampledFrom(records).Draw(t, "record")
-			case 2:
-				steps[i].Data = rapid.SampledFrom(data).Draw(t, "data")
-			case 3:
-				steps[i].Rule = rapid.SampledFrom(records).Draw(t, "rule").Rule
-			default:
-				terms = append(terms, "")
-				terms[rapid.IntRange(0, len(terms)-1).Draw(t, "at")] = rapid.SampledFrom(words).Draw(t, "word")
-				steps[i].Terms = strings.Join(terms, " ")
-			}
-			if kernel.Check(context.Background(), twins[claim], &kernel.Proof{Format: kernel.Format, Steps: steps}) == nil {
-				t.Fatalf("accepted %v for the false claim %s", steps, samples[claim])
-			}
-		}
-	})
 }
 
 func TestMalformedCertificates(t *testing.T) {

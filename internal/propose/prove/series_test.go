@@ -49,6 +49,8 @@ func TestAlgebraicRulesLeaveAFalseSubgoal(t *testing.T) {
 		{"terms of a product", "for n in 1..inf; show @(2 for t in 1..n) <= 2*n", "sum", "prod", "termwise", "2 1", kernel.Lower},
 		{"negative margin", "for x in [@, 1]; show x >= 0", "0", "-1", "margin", "x0", ""},
 		{"last index", "for n in 1..inf; show all(t @ n for t in 1..n)", "<=", "<", "every", "", ""},
+		{"ends outside the hypotheses", "for x in [-1, 1]; assume x^2 <= 1/4; show x^2 <= @", "1", "1/8", "concave", "x0", ""},
+		{"descent that ends", "for x in [0, 1]; show cos(2*pi*x) >= x/10", "", "", "descend", "x0", ""},
 		{"double root", "for x in reals; show x^4 - 4*x^2 + 4 @ 0", ">=", ">", "sturm", "", ""},
 		{"closed end", "for x in @1/3, 1]; show 9*x^2 > 1", "(", "[", "sturm", "", ""},
 		{"negative denominator", "for x in [0, 1]; show (x + 1)/(x + @) >= 0", "2", "-2", "sturm", "", ""},

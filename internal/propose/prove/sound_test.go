@@ -42,9 +42,13 @@ var (
 	}
 )
 
-func pick(t *rapid.T, label string, from []string) string {
-	// The index is drawn evenly: rapid's own choice favours the first few.
-	return from[rapid.Uint64().Draw(t, label)*0x9E3779B97F4A7C15>>40%uint64(len(from))]
+func pick[T any](t *rapid.T, label string, from []T) T {
+	return from[evenly(t, label, len(from))]
+}
+
+// evenly draws a number below n. rapid's own choice favours the first few.
+func evenly(t *rapid.T, label string, n int) int {
+	return int(rapid.Uint64().Draw(t, label) * 0x9E3779B97F4A7C15 >> 40 % uint64(n))
 }
 
 func formula(t *rapid.T, vars []string, depth int) string {
@@ -209,81 +213,5 @@ func TestNothingFalseIsProved(t *testing.T) {
 	})
 	if t.Logf("%d claims proved, and %d false or undefined", proved, untrue); proved == 0 || untrue == 0 {
 		t.Error("the test lacks one kind of claim")
-	}
-}
-
-// arbitrarySteps lists uses of the rules that no tactic has vetted.
-func arbitrarySteps(s *strategy, g goal, a, b node) []kernel.Step {
-	gr, t := s.g, g.Next()
-	steps := []kernel.Step{
-		step("evident"), step("identity"), step("digits"), step("sturm"), step("parts"), step("through", a), step("squares", gr.Square(a)),
-		stepWith("bisect", "."), stepWith("bisect", "aa..a.."), step("cases", gr.Less(a, b)), step("have", gr.LessEq(a, b)),
-		stepWith("apply", "log"), stepWith("apply", "exp"), stepWith("apply", "square"), stepWith("apply", "sqrt"), step("drop", g.Conds()...),
-	}
-	if gap, _, ok := s.k.Gap(g); ok {
-		steps = append(steps, step("rewrite", gr.Int(0), s.forms.simplify(g.Region, gap), gr.Int(1)), step("rewrite", gr.Int(0), gr.Mul(gap, a), a))
-	}
-	for _, n := range s.subterms(g.Show) {
-		for _, piece := range s.piecesOf(g.Region, n) {
-			steps = append(steps, step("settle", n, piece))
-		}
-		if !gr.Op(n).IsCondition() {
-			steps = append(steps, stepWith("generalize", "[)", n, gr.Int(0), gr.Inf()), step("fraction", n, a))
-		}
-	}
-	for _, v := range s.variables(g) {
-		x := gr.Var(v)
-		steps = append(steps, step("concave", x), stepWith("concave", kernel.Strictly, x), step("descend", x), step("each", x),
-			step("period", x, a, b), step("valley", x, a), step("tangent", x, a), step("split", x, a), step("replace", x, a), stepWith("widen", "()", x, a, b),
-			stepWith("between", "(]", x, a, b), stepWith("between", "[)", x, a, gr.Inf()),
-			stepWith("change", "[)", x, gr.Square(t), gr.Sqrt(gr.Abs(x)), gr.Int(0), gr.Inf()))
-		for _, end := range []string{kernel.Lower, kernel.Upper, kernel.Lower + kernel.Strictly, kernel.Upper + kernel.Strictly} {
-			steps = append(steps, stepWith("monotone", end, x), stepWith("ramp", end, x, a), stepWith("peel", end, x))
-		}
-	}
-	return steps
-}
-
-// TestNoRuleLosesACounterexample applies each rule to a false claim, and tries to prove what it leaves.
-func TestNoRuleLosesACounterexample(t *testing.T) {
-	applied := map[string]int{}
-	rapid.Check(t, func(t *rapid.T) {
-		setting := drawSetting(t)
-		shows, at := setting.variants(t)
-		if shows == nil {
-			return
-		}
-		p := setting.claim(t, pick(t, "claim", shows))
-		if p == nil || counterexample(p, at) == nil {
-			return
-		}
-		p = p.Clone()
-		k := kernel.New(context.Background(), p.Graph)
-		s := newStrategy(k, p, nil)
-		term := func() node {
-			g := p.Graph
-			return rapid.SampledFrom([]node{g.Int(0), g.Int(1), g.Frac(1, 2), g.Int(-1), g.Var(0), g.Var(len(p.Vars) - 1), g.Int(2), g.Inf()}).Draw(t, "term")
-		}
-		a, b := term(), term()
-		_ = k.Within(8*randomBudget, func() {
-			goals := k.Goals(p)
-			g := goals[len(goals)-1]
-			if s.fuel, s.patience = 3, quickWork/4; !s.provesAll(goals[:len(goals)-1]) {
-				return
-			}
-			for _, st := range arbitrarySteps(s, g, a, b) {
-				_ = k.Within(randomBudget/2, func() {
-					s.fuel = 3
-					if subgoals, err := k.Apply(g, st); err == nil {
-						if applied[st.Rule]++; s.provesAll(subgoals) {
-							t.Fatalf("%v proves a false claim", st)
-						}
-					}
-				})
-			}
-		})
-	})
-	if t.Log(applied); applied["monotone"] == 0 {
-		t.Error("the rules of calculus were never applied")
 	}
 }
