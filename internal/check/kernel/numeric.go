@@ -25,11 +25,23 @@ func (goal Goal) metBy(t outcome.Truth) bool {
 // evident closes a goal by one enclosure, or because it is a hypothesis or an end of a range.
 func evident(k *Kernel, goal Goal, _ Step) ([]Goal, error) {
 	g := k.G
-	if goal.OnlyDefined && g.IsReal(goal.Show) || goal.Assume(goal.Show) == goal.Region ||
+	if goal.OnlyDefined && (g.IsReal(goal.Show) || goal.definedOnBox()) || goal.Assume(goal.Show) == goal.Region ||
 		goal.IsEmpty() || goal.metBy(goal.Tape().Truth(goal.Show)) {
 		return nil, nil
 	}
 	return nil, errNotEvident
+}
+
+// manyHypotheses is the number from which a region's own enclosures are dear.
+const manyHypotheses = 8
+
+// definedOnBox spares each of a long list of hypotheses the enclosures of all those before it.
+func (goal Goal) definedOnBox() bool {
+	if len(goal.Hyps) < manyHypotheses {
+		return false
+	}
+	box := goal.k.region(goal.Box, nil)
+	return !box.IsEmpty() && goal.metBy(box.Tape().Truth(goal.Show))
 }
 
 var errNotEvident = errors.New("the enclosures do not show it")

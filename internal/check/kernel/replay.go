@@ -55,13 +55,15 @@ func (k *Kernel) Replay(goals []Goal, records []Record) ([]*Derivation, error) {
 			if next == len(records) || depth > maxDepth {
 				return nil, errors.New("the proof leaves a goal open")
 			}
-			// A rule may walk each condition of its goal.
-			for _, c := range append(goal.Conds(), goal.Show) {
-				k.Spend(int64(2 * len(k.G.Reachable(c))))
-				k.Poll()
-			}
 			r := records[next]
 			next++
+			// A rule may walk each condition of its goal. The one that only encloses counts that itself.
+			if r.Rule != "evident" {
+				for _, c := range append(goal.Conds(), goal.Show) {
+					k.Spend(int64(2 * len(k.G.Reachable(c))))
+					k.Poll()
+				}
+			}
 			terms, err := k.ReadTerms(goal, r.Terms)
 			d := &Derivation{Goal: goal, Step: Step{r.Rule, terms, r.Data}}
 			var subgoals []Goal

@@ -45,10 +45,12 @@ func (r *Region) sign(n expr.Node) algebra.Sign {
 const ringCallWork = 100
 
 // Use runs one call on the algebra, within the work that is left, and counts its work.
-func (r *Ring) Use(call func(c *algebra.Context)) {
+func (r *Ring) Use(call func(c *algebra.Context)) { r.use(algebra.DefaultBudget, call) }
+
+func (r *Ring) use(budget int64, call func(c *algebra.Context)) {
 	r.k.Poll()
 	before := r.context.Work()
-	r.context.Budget = int(min(algebra.DefaultBudget, 1+r.k.Left()/ringCost))
+	r.context.Budget = int(min(budget, 1+r.k.Left()/ringCost))
 	call(r.context)
 	r.k.Spend(ringCallWork + ringCost*int64(r.context.Work()-before))
 	r.k.Poll()

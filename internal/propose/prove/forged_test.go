@@ -31,6 +31,24 @@ func TestForgedCertificates(t *testing.T) {
 			widen: x1 0 1: [); evident; evident; widen: x1 0 1: (]; evident; evident; evident`,
 			"step 22 ",
 		},
+		"a sum with the weight 0":               {"for x in reals; show 0 <= x", "evident; combine: 0", "step 2 "},
+		"a weight that vanishes at an end":      {"for x in [0, 1], y in reals; assume 0 <= x*y; show 0 <= y", "evident; evident; evident; combine: x0 1 0 x0 x1 *: le", "step 4 "},
+		"a negative weight":                     {"for x in (0, 1); show x <= 0", "evident; combine: -1 1 0 x0: lt", "step 2 "},
+		"a negative multiplier":                 {"for x in [0, 1]; show x <= 0", "evident; combine: 1 -1 0 x0: le", "step 2 "},
+		"a comparison that is no hypothesis":    {"for x in reals; show 0 <= x", "evident; combine: 1 1 0 x0: le", "step 2 "},
+		"an inequality used as an equation":     {"for x in [0, 1]; show x <= 0", "evident; combine: 1 -1 0 x0: eq", "step 2 "},
+		"a strict goal from a square":           {"for x in reals; show 0 < x^2", "evident; combine: 1 1 0 x0 ^2: le", "step 2 "},
+		"a square taken for positive":           {"for x in reals; show 0 < x^2", "evident; combine: 1 1 0 x0 ^2: lt", "step 2 "},
+		"a strict term that is multiplied by 0": {"for x in [0, 1]; show 0 < x", "evident; combine: 1 x0 0 1: lt", "step 2 "},
+		"an equation from one of its sides":     {"for x in [0, 1]; show 0 == x", "evident; combine: 1 1 0 x0: le", "step 2 "},
+		"a wrong identity":                      {"for x in reals; show x <= x^2", "evident; combine: 1 1 0 x0 1/2 - ^2: le", "step 2 "},
+		"a comparison that is a connective":     {"for x in reals; show 0 <= x", "evident; combine: 1 1 0 x0: or", "step 2 "},
+		"a multiplier with a pole":              {"for x, y in reals; assume x == 0; show 0 <= y", "evident; evident; evident; combine: 1 x1 x0 / 0 x0: eq", "step 4 "},
+		"a goal that is undefined at a point":   {"for x in [0, 1]; show 0 <= x/x", "evident; combine: 1 1 0 1: le", "step 2 "},
+		"infinite sides that cancel": {
+			"for x in [0, 1], y in reals; assume log(x) <= log(x) + y; show 0 <= y",
+			"evident; evident; evident; combine: 1 1 x0 log @0 x1 +: le", "step 4 ",
+		},
 	} {
 		err := kernel.Check(context.Background(), oneProblem(t, c.claim), forged(c.steps))
 		if err == nil || !strings.Contains(err.Error(), c.failsAt) {

@@ -90,9 +90,11 @@ func (e *explainer) shortened() []string {
 	}
 	var texts []string
 	for _, l := range e.lines {
-		texts = append(texts, strings.Repeat("  ", l.depth)+l.text)
+		for text := range strings.SplitSeq(l.text, "\n") {
+			texts = append(texts, strings.Repeat("  ", l.depth)+text)
+		}
 	}
-	if omitted -= len(texts); omitted > 0 {
+	if omitted -= len(e.lines); omitted > 0 {
 		texts = append(texts, fmt.Sprintf("(%d inner steps are left out)", omitted))
 	}
 	return texts
@@ -162,7 +164,8 @@ func (e *explainer) subject(parent, g goal) string {
 	return strings.Join(changes, ", ") + ": "
 }
 
-func (e *explainer) format(n node) string {
+// name gives a name to each variable of n that a step has brought in.
+func (e *explainer) name(n node) {
 	for _, v := range e.g.Vars(n) {
 		for serial := 1; len(e.names) <= v; serial++ {
 			if name := "u" + strconv.Itoa(serial); !slices.Contains(e.names, name) {
@@ -170,6 +173,10 @@ func (e *explainer) format(n node) string {
 			}
 		}
 	}
+}
+
+func (e *explainer) format(n node) string {
+	e.name(n)
 	text := []rune(e.g.Format(n, e.names...))
 	if len(text) > maxFormula {
 		return string(text[:maxFormula]) + "…"

@@ -125,6 +125,7 @@ var wordings = map[string]wording{
 	"squares": {"algebra", func(e *explainer, d *derivation) string {
 		return "as a sum of squares with positive weights, the difference is " + e.term(d, 0)
 	}},
+	"combine": {"algebra", combination},
 	"means": {"algebra", func(_ *explainer, d *derivation) string {
 		return fmt.Sprintf("a weighted geometric mean of %d numbers is at most their arithmetic mean", len(d.Step.Terms)/2)
 	}},
