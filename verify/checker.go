@@ -78,6 +78,9 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	case err != nil:
 		return r, err
 	}
+	if err := reread(c.claim.Resolved(), r); err != nil {
+		return Result{}, err
+	}
 	info := c.info
 	r.ID, r.Title, r.Citation, r.Notes, r.Source = info.ID, info.Title, info.Source, info.Notes, info.Text
 	r.Position = fmt.Sprintf("%s:%d", info.File, info.Line)

@@ -47,7 +47,10 @@ func Replay(ctx context.Context, r Result) error {
 			return err
 		}
 	}
-	return replayAblations(ctx, claim, r.Ablations)
+	if err := replayAblations(ctx, claim, r.Ablations); err != nil {
+		return err
+	}
+	return reread(claim.Resolved(), r)
 }
 
 // isConsistent reports whether a result has the labels of its verdict, and a certificate only if that will be checked.

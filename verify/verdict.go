@@ -26,9 +26,6 @@ func (c *checker) confirm(ctx context.Context, at located, want certify.Status) 
 
 func (c *checker) refuted(ctx context.Context, at located) (Result, error) {
 	r, p, j, err := c.confirm(ctx, at, certify.Fails)
-	if err == nil {
-		err = j.SecondOpinion()
-	}
 	if err != nil {
 		return Result{}, err
 	}

@@ -70,11 +70,7 @@ func fails(t *testing.T, id string, draw func(*rapid.T) point) {
 	claim, n := catalogClaim(t, id), new(tally)
 	rapid.Check(t, func(t *rapid.T) {
 		for i := 0; i == 0 || i < drawsPerCheck && n.failed == 0; i++ {
-			if j := n.judge(t, claim, draw(t)); j.Status == certify.Fails && n.failed == 1 {
-				if err := j.SecondOpinion(); err != nil {
-					t.Fatal(err)
-				}
-			}
+			n.judge(t, claim, draw(t))
 		}
 	})
 	if n.requireEnough(t); n.failed == 0 {

@@ -1,12 +1,10 @@
 package certify
 
 import (
-	"math/big"
 	"strings"
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
-	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 )
 
 func judgeAt(t *testing.T, lines, x string) Judgement {
@@ -53,11 +51,6 @@ func TestJudge(t *testing.T) {
 		if j.Status != c.want {
 			t.Errorf("%s at x = %s: got status %d, want %d", c.lines, c.x, j.Status, c.want)
 		}
-		if j.Status == Fails {
-			if err := j.SecondOpinion(); err != nil {
-				t.Error(err)
-			}
-		}
 	}
 }
 
@@ -72,25 +65,6 @@ func TestCulpritIsTheInnermostExpression(t *testing.T) {
 		if got := where.Text + ": " + cause; got != want {
 			t.Errorf("%s: got %q, want %q", lines, got, want)
 		}
-	}
-}
-
-func TestASecondOpinionCatchesAWrongEnclosure(t *testing.T) {
-	g, nodes, _, err := instance.Expression("tanh(1/3)*log(7) + 2^(1/5) - softplus(2)")
-	if err != nil {
-		t.Fatal(err)
-	}
-	theirs := opinionOf(g, nodes[0])
-	if theirs == nil {
-		t.Fatal("bigfloat gave no opinion")
-	}
-	ours := newDecider(t.Context(), g, Full).run(opinionPrecision, nodes[0]).Value(0)
-	if err := disagreement("x", ours, theirs); err != nil {
-		t.Error(err)
-	}
-	shifted := bigival.Add(ours, bigival.Exact(big.NewFloat(1e-30)), opinionPrecision)
-	if disagreement("x", shifted, theirs) == nil {
-		t.Error("an enclosure that is off by 1e-30 passed")
 	}
 }
 
