@@ -227,6 +227,9 @@ func (sr *searcher) describe(out *Outcome) {
 	for _, x := range sr.admissible.points {
 		plain.offer(x, complexity(x))
 	}
+	if len(plain.entries) == 0 && sr.tally.Admissible > 0 { // only enclosures could read the conclusion
+		plain = sr.plainUnclears
+	}
 	if len(plain.entries) > 0 && out.Plain == nil {
 		point := sr.pointAt(sr.coords.exact(plain.entries[0].x))
 		out.Plain = &point
