@@ -14,7 +14,8 @@ func (b *Builder) ofSum(body node, vars []variable) (value, guard node) {
 		for power, lawOf := range []func([]node, []variable) (*Dist, func(node) node){b.lawOfSum, b.lawOfSquares} {
 			e := b.newExpansion(placeholders(vars)...)
 			offset, slopes, ok := e.affine(n, power+1)
-			if !ok {
+			// The guards are read at every point, so they may be undefined only where the body is.
+			if !ok || slices.ContainsFunc(e.guards, b.mayBeUndefined) && !b.alwaysReads(body, n) {
 				continue
 			}
 			if sum, total := lawOf(slopes, vars); sum != nil {
@@ -24,6 +25,21 @@ func (b *Builder) ofSum(body node, vars []variable) (value, guard node) {
 		}
 	}
 	return expr.None, expr.None
+}
+
+// alwaysReads reports whether n is evaluated wherever body is.
+func (b *Builder) alwaysReads(body, n node) bool {
+	read := map[node]bool{body: true}
+	for _, m := range slices.Backward(b.g.Reachable(body)) {
+		args := b.g.Args(m)
+		if op := b.g.Op(m); op == expr.OpIf || op == expr.OpAnd || op == expr.OpOr || op == expr.OpXLogY || op.IsFold() {
+			args = args[:1]
+		}
+		for _, a := range args {
+			read[a] = read[a] || read[m]
+		}
+	}
+	return read[n]
 }
 
 // bottlenecks lists nodes through which body has all its dependence on xs, innermost first.

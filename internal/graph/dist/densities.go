@@ -36,7 +36,7 @@ func (b *Builder) Beta(first, second expr.Node) *Dist {
 func (b *Builder) Uniform(lo, hi expr.Node) *Dist {
 	return &Dist{law: uniform{b, lo, hi}, checks: []check{
 		b.finite(lo, "the ends of Uniform"), b.finite(hi, "the ends of Uniform"),
-		{b.g.Less(lo, hi), "Uniform(a, b) needs a < b"},
+		must(b.g.Less(lo, hi), "Uniform(a, b) needs a < b"),
 	}}
 }
 
@@ -252,7 +252,8 @@ func (l uniform) integrate(f func(node) node) node {
 
 func (l uniform) moment(m monomial) (value, finite node) {
 	g, t := l.g, m.linear
-	if m.square != l.zero {
+	// The closed form fills a gap at t = 0, where it shows no slope. The integral does.
+	if m.square != l.zero || l.MovesThrough0(t) {
 		return expr.None, expr.None
 	}
 	var terms []node

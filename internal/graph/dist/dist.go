@@ -36,11 +36,21 @@ type Builder struct {
 	used  [len(methodNames)]bool
 	// err is the first failure of the quantity being built.
 	err error
+
+	// Knows may report that a condition holds wherever the quantities are used. That spares
+	// the formulas for the rare parameters at which it would fail.
+	Knows func(cond expr.Node) bool
+	// MovesThrough0 may report that a derivative varies x at a point where x can be 0.
+	MovesThrough0 func(x expr.Node) bool
 }
 
 // New returns a Builder for g.
 func New(g *expr.Graph) *Builder {
-	return &Builder{g: g, zero: g.Int(0), one: g.Int(1), theta: g.Fresh()}
+	return &Builder{
+		g: g, zero: g.Int(0), one: g.Int(1), theta: g.Fresh(),
+		Knows:         func(cond node) bool { return g.Op(cond) == expr.OpTrue },
+		MovesThrough0: func(node) bool { return false },
+	}
 }
 
 // Methods names the ways in which the quantities so far are computed.
@@ -79,7 +89,11 @@ type part struct {
 type check struct {
 	holds  node
 	reason string
+	// ofMass says that where it fails, a sum over the law may have no term at all.
+	ofMass bool
 }
+
+func must(holds node, reason string) check { return check{holds: holds, reason: reason} }
 
 // Dim is the count of numbers in one draw.
 func (p *Dist) Dim() int {
@@ -131,6 +145,10 @@ func (b *Builder) Mix(s expr.Node, p, q *Dist) (*Dist, error) {
 		return nil, dimensionError(p, q)
 	}
 	mix := &Dist{checks: append(checksOf(p, q), b.probability(s, "the weight of a mix"))}
+	if p.Dim() == 0 { // there is only one law of an empty vector
+		mix.factors = []*Dist{}
+		return mix, nil
+	}
 	rest := b.g.Sub(b.one, s)
 	if p.table != nil && q.table != nil {
 		mix.table = b.mixTables(s, rest, p.table, q.table)

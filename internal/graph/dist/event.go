@@ -10,11 +10,18 @@ import (
 const mostEventSteps = 200
 
 // event finds the probability of linear comparisons in one variable, through its cdf.
+//
+// A condition is read from left to right at each draw, so a part that has no value counts only if it is reached with
+// positive probability. The closed form takes such a part only before the first cut, where every draw reaches it.
 type event struct {
 	*expansion
 	law    law
 	steps  int
 	failed bool
+	// read holds the parts that may be undefined, and that every draw of the current case has evaluated.
+	read []node
+	// inBranch says that the current case lies behind a condition on the parameters.
+	inBranch bool
 }
 
 // closedProbability is None unless cond is made of linear comparisons in x. The
@@ -37,7 +44,7 @@ func (e *event) ofEquality(cond node) node {
 	}
 	sides := e.g.Args(cond)
 	for i, side := range sides {
-		if k := sides[1-i]; side == e.xs[0] && e.isFree(k) && !e.mayBeInfinite(k) {
+		if k := sides[1-i]; side == e.xs[0] && e.isFree(k) && !e.g.MayBeInfinite(k) {
 			return e.singleMassAt(&Dist{law: e.law}, k).value
 		}
 	}
@@ -57,7 +64,14 @@ func (e *event) within(lo, hi node, conds ...node) node {
 	cond := conds[0]
 	given := func(more ...node) node { return e.within(lo, hi, slices.Concat(more, conds[1:])...) }
 	if e.isFree(cond) {
-		return e.choose(cond, func() node { return given() }, func() node { return e.zero })
+		defer func(outer bool) { e.inBranch = outer }(e.inBranch)
+		e.inBranch = e.inBranch || g.Op(cond) != expr.OpTrue
+		never := e.zero
+		if isCut(lo, hi) {
+			e.failed = e.failed || len(e.unread(cond)) > 0
+			never = g.Require(g.And(mapped(e.read, e.isDefined)...), never, "a threshold of this event has no value")
+		}
+		return e.choose(cond, func() node { return given() }, func() node { return never })
 	}
 	if simpler := e.simplified(cond); simpler != expr.None {
 		return given(simpler)
@@ -72,6 +86,41 @@ func (e *event) within(lo, hi node, conds ...node) node {
 	}
 	e.failed = true
 	return e.zero
+}
+
+func isCut(lo, hi node) bool { return lo != expr.None || hi != expr.None }
+
+// unread lists the parts of some nodes that may be undefined, and have not been evaluated.
+func (e *event) unread(nodes ...node) (parts []node) {
+	g, seen := e.g, map[node]bool{}
+	var visit func(n node)
+	visit = func(n node) {
+		if seen[n] || g.IsReal(n) || slices.Contains(e.read, n) {
+			return
+		}
+		seen[n] = true
+		switch op, args := g.Op(n), g.Args(n); {
+		case op == expr.OpNeg, op.IsComparison():
+		case (op == expr.OpAdd || op == expr.OpSub) && (!g.MayBeInfinite(args[0]) || !g.MayBeInfinite(args[1])):
+		case op == expr.OpMul && !g.MayBeInfinite(n):
+		case op == expr.OpDiv && args[0] != e.one && !g.MayBeInfinite(args[0]):
+			visit(args[0])
+			visit(g.Div(e.one, args[1]))
+			return
+		default:
+			if e.mayBeUndefined(n) {
+				parts = append(parts, n)
+			}
+			return
+		}
+		for _, a := range g.Args(n) {
+			visit(a)
+		}
+	}
+	for _, n := range nodes {
+		visit(n)
+	}
+	return parts
 }
 
 // simplified rewrites a not, an equality or a comparison of an abs or a square, or is None.
@@ -121,6 +170,12 @@ func (e *event) ofLinear(lo, hi, cond node, rest []node) node {
 		return e.zero
 	}
 	slope := slopes[0]
+	if unread := e.unread(offset, slope); len(unread) > 0 {
+		// An infinite part has a guard, which is evaluated before any condition.
+		e.failed = e.failed || isCut(lo, hi) || e.inBranch && (g.MayBeInfinite(offset) || g.MayBeInfinite(slope))
+		defer func(outer []node) { e.read = outer }(e.read)
+		e.read = slices.Concat(e.read, unread)
+	}
 	// cut turns x <= root into x <= cut(true), and x < root into x <= cut(false).
 	cut := func(included bool) node {
 		root := g.Div(g.Neg(offset), slope)

@@ -111,7 +111,7 @@ func (e *expansion) hasOther(terms []term) bool {
 
 // operand is the terms of an argument. Algebra does not hold for an infinite one.
 func (e *expansion) operand(n node) []term {
-	if e.isFree(n) && e.mayBeInfinite(n) {
+	if e.isFree(n) && e.g.MayBeInfinite(n) {
 		e.guards = append(e.guards, e.finite(n, "").holds)
 	}
 	return e.of(n)
@@ -212,7 +212,7 @@ func (e *expansion) exp(exponent node) []term {
 		switch {
 		case len(t.factors) > 1:
 			return nil
-		case e.collected[old] && e.mayBeInfinite(old.other):
+		case e.collected[old] && e.g.MayBeInfinite(old.other):
 			return nil // like terms may have been inf - inf
 		case e.isPower(old, 1):
 			f.linear = t.coef
@@ -335,5 +335,5 @@ func (b *Builder) sumsToOne(terms []node) bool {
 		}
 	}
 	sum := b.newExpansion(atoms...).of(g.Sub(total, b.one))
-	return sum != nil && !b.mayBeInfinite(total) && !slices.ContainsFunc(sum, func(t term) bool { return t.coef != b.zero })
+	return sum != nil && !b.g.MayBeInfinite(total) && !slices.ContainsFunc(sum, func(t term) bool { return t.coef != b.zero })
 }

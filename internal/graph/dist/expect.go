@@ -6,24 +6,9 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// Draw is one draw from a distribution. Its Values are placeholders, one for each coordinate.
-type Draw struct {
-	Values []expr.Node
-	dist   *Dist
-}
-
-// Draw returns a new draw from p, which may depend on the values of earlier draws.
-func (b *Builder) Draw(p *Dist) Draw {
-	values := make([]node, p.Dim())
-	for i := range values {
-		values[i] = b.g.Fresh()
-	}
-	return Draw{values, p}
-}
-
 // Expect is the mean of body over the draws. Values of probability 0 do not count.
 func (b *Builder) Expect(body expr.Node, draws ...Draw) (expr.Node, error) {
-	return b.moments(body, draws, func(body node) node { return b.overDraws(body, draws) })
+	return b.whereValid(body, draws, b.overDraws)
 }
 
 // Probability is the probability that cond holds.
@@ -31,7 +16,7 @@ func (b *Builder) Probability(cond expr.Node, draws ...Draw) (expr.Node, error) 
 	// With one side 0, a comparison of two draws is one of their difference.
 	if g := b.g; g.Op(cond).IsComparison() {
 		e, sides := b.newExpansion(valuesOf(draws)...), g.Args(cond)
-		if !e.isFree(sides[0]) && !e.isFree(sides[1]) && !b.mayBeInfinite(sides[0]) {
+		if !e.isFree(sides[0]) && !e.isFree(sides[1]) && !b.g.MayBeInfinite(sides[0]) {
 			cond = g.Compare(g.Op(cond), g.Sub(sides[0], sides[1]), b.zero)
 		}
 	}
@@ -40,35 +25,19 @@ func (b *Builder) Probability(cond expr.Node, draws ...Draw) (expr.Node, error) 
 
 // Variance is the variance of body over the draws.
 func (b *Builder) Variance(body expr.Node, draws ...Draw) (expr.Node, error) {
+	return b.whereValid(body, draws, b.variance)
+}
+
+func (b *Builder) variance(body node, draws []Draw) node {
 	g := b.g
-	return b.moments(body, draws, func(body node) node {
-		if closed := b.linearVariance(body, draws); closed != expr.None {
-			return closed
-		}
-		mean := b.overDraws(body, draws)
-		if len(valuesOf(draws)) == 1 {
-			return b.overDraws(g.Square(g.Sub(body, mean)), draws)
-		}
-		return g.Sub(b.overDraws(g.Square(body), draws), g.Square(mean))
-	})
-}
-
-func valuesOf(draws []Draw) []node {
-	return slices.Concat(mapped(draws, func(d Draw) []node { return d.Values })...)
-}
-
-// moments wraps a mean in the draws' checks. Those that depend on an earlier draw go into the body.
-func (b *Builder) moments(body node, draws []Draw, mean func(body node) node) (node, error) {
-	e := b.newExpansion(valuesOf(draws)...)
-	outer := &Dist{}
-	for _, c := range checksOf(mapped(draws, func(d Draw) *Dist { return d.dist })...) {
-		if e.isFree(c.holds) {
-			outer.checks = append(outer.checks, c)
-		} else {
-			body = b.g.Require(c.holds, body, c.reason)
-		}
+	if closed := b.linearVariance(body, draws); closed != expr.None {
+		return closed
 	}
-	return b.finish(mean(body), outer)
+	mean := b.overDraws(body, draws)
+	if len(valuesOf(draws)) == 1 {
+		return b.overDraws(g.Square(g.Sub(body, mean)), draws)
+	}
+	return g.Sub(b.overDraws(g.Square(body), draws), g.Square(mean))
 }
 
 // linearVariance is None unless body is linear in independent draws with known variances.
@@ -101,29 +70,20 @@ func (e *expansion) allFree(nodes []node) bool {
 	return !slices.ContainsFunc(nodes, func(n node) bool { return !e.isFree(n) })
 }
 
-// variable is a draw of one number.
-type variable struct {
-	x node
-	*Dist
-	// inner says that its mean lies within another.
-	inner bool
-}
-
-func placeholders(vars []variable) []node { return mapped(vars, func(v variable) node { return v.x }) }
-
 // mostUnrolled is how many terms of the body's own sums are written out, to show their structure.
 const mostUnrolled = 2048
 
 // overDraws splits the draws into single numbers.
 func (b *Builder) overDraws(body node, draws []Draw) node {
 	var vars []variable
+	e := b.newExpansion(valuesOf(draws)...)
 	for i, d := range draws {
 		values := d.Values
 		for j, p := range d.dist.coordinates() {
 			if p.Dim() > 1 {
 				return b.overVectorMixture(body, draws, i, j)
 			}
-			vars, values = append(vars, variable{x: values[0], Dist: p}), values[1:]
+			vars, values = append(vars, variable{x: values[0], Dist: p, guards: e.massGuards(p)}), values[1:]
 		}
 	}
 	if len(vars) > 1 {
@@ -201,84 +161,10 @@ func (b *Builder) withoutLast(body node, vars []variable, independent bool) node
 	return expr.None
 }
 
-// needed leaves out the variables that neither body nor a needed law depends on.
-func (b *Builder) needed(body node, vars []variable) []variable {
-	reached := map[node]bool{}
-	mark := func(roots ...node) {
-		for _, n := range b.g.Reachable(roots...) {
-			reached[n] = true
-		}
-	}
-	mark(body)
-	var kept []variable
-	for _, v := range slices.Backward(vars) {
-		if reached[v.x] {
-			kept = append(kept, v)
-			mark(v.parameters()...)
-		}
-	}
-	slices.Reverse(kept)
-	return kept
-}
-
-// ofIndependentTerms multiplies the means of each term's factors. Beside an infinite mean, a factor of
-// one sign may be 0 throughout, and one of both signs leaves no mean at all, unless the whole body has one sign.
-// The value is the mean where lawful holds: a factor that is itself infinite at some draws obeys no algebra.
-func (b *Builder) ofIndependentTerms(e *expansion, terms []term, vars []variable, oneSigned bool) (value, lawful node) {
-	g, means := b.g, map[factor]node{}
-	meanOf := func(f factor) node {
-		if _, ok := means[f]; !ok {
-			means[f] = b.expect(b.formula(f, vars[f.variable].x), vars[f.variable:f.variable+1])
-		}
-		return means[f]
-	}
-	var laws []node
-	value = g.Total(mapped(terms, func(t term) node {
-		product := g.Product(mapped(t.factors, meanOf)...)
-		for _, f := range t.factors {
-			alone := g.And(g.Bool(len(t.factors) == 1 && !e.collected[f]), g.Not(g.Equal(t.coef, b.zero)))
-			if b.mayBeInfinite(f.other) {
-				laws = append(laws, g.Or(alone, b.finite(means[f], "").holds))
-			} else if !g.IsReal(f.other) {
-				// A coefficient of 0 must not hide that the factor has no value.
-				laws = append(laws, g.Or(g.Not(g.Equal(t.coef, b.zero)), g.LessEq(means[f], g.Inf())))
-			}
-		}
-		if !b.mayBeInfinite(product) {
-			return g.Mul(t.coef, product)
-		}
-		signed := slices.DeleteFunc(slices.Clone(t.factors), func(f factor) bool { return b.isNonNegative(f, vars[f.variable]) })
-		for _, f := range t.factors {
-			if !oneSigned && b.mayBeInfinite(means[f]) && slices.ContainsFunc(signed, func(other factor) bool { return other != f }) {
-				product = g.Require(b.finite(means[f], "").holds, product, "an infinite mean times a factor that may have either sign")
-			}
-		}
-		for _, f := range t.factors {
-			if len(t.factors) > 1 && !slices.Contains(signed, f) && !b.mayBeInfinite(means[f]) {
-				others := g.And(mapped(t.factors, func(other factor) node { return g.LessEq(means[other], g.Inf()) })...)
-				product = g.If(g.And(g.Equal(means[f], b.zero), others), b.zero, product)
-			}
-		}
-		return b.scaled(t.coef, product)
-	})...)
-	return value, g.And(laws...)
-}
-
-// isNonNegative reports whether a factor is, by its form and its variable's support, never negative.
-func (b *Builder) isNonNegative(f factor, v variable) bool {
-	least := expr.None
-	if v.law != nil {
-		least = v.law.support().Lo
-	} else if v.table != nil {
-		least = b.g.Combine(expr.OpMinOver, v.table.atoms)
-	}
-	return b.g.IsNonNegative(f.other) && (f.power%2 == 0 || least != expr.None && b.g.IsNonNegative(least))
-}
-
 // single is the mean over one variable.
 func (b *Builder) single(body node, v variable) node {
 	return b.g.Total(mapped(b.scalarTerms(v.Dist), func(term part) node {
-		one := variable{v.x, term.Dist, v.inner}
+		one := v.from(term.Dist)
 		mean := b.closedMean(body, one)
 		if mean == expr.None {
 			mean = b.definedMean(body, one)
@@ -346,116 +232,4 @@ func (p *Dist) moment(m monomial) (value, finite node) {
 		return p.law.moment(m)
 	}
 	return p.family.moment(p.theta, m)
-}
-
-// largestWrittenSum bounds the nodes that the copies of a body in one sum may take.
-const largestWrittenSum = 20_000
-
-// definedMean sums or integrates over one variable.
-func (b *Builder) definedMean(body node, v variable) node {
-	g := b.g
-	at := func(x node) node { return b.at(body, v.x, x) }
-	switch d, continuous := v.law.(density); {
-	case v.parts != nil || v.factors != nil:
-		return g.Total(mapped(b.scalarTerms(v.Dist), func(term part) node {
-			return b.scaled(term.weight, b.definedMean(body, variable{v.x, term.Dist, v.inner}))
-		})...)
-	case v.hasOnlyPsi():
-		return b.failOnlyPsi(v.Dist)
-	case continuous:
-		b.used[quadrature] = true
-		return d.integrate(at)
-	}
-	b.used[summation] = true
-	size := len(g.Reachable(body))
-	if v.table != nil {
-		if size*len(v.table.atoms) > largestWrittenSum {
-			return b.tableLoop(v.table, at)
-		}
-		return b.tableSum(v.table, at)
-	}
-	weighted := func(k node) node {
-		m, value := v.law.mass(k), at(k)
-		if v.inner && g.IsInf(v.law.support().Hi, 1) {
-			// The cap changes nothing, but it bounds the growth of this series in the outer variable.
-			m.value = g.Min(m.value, b.one)
-		}
-		if g.IsReal(value) {
-			return g.Mul(m.value, value)
-		}
-		return g.If(m.isZero, b.zero, g.Mul(m.value, value))
-	}
-	if size*longestWrittenSum > largestWrittenSum {
-		return g.Fold(expr.OpSum, b.zero, v.law.support().Hi, weighted)
-	}
-	return b.fromZero(expr.OpSum, v.law.support().Hi, weighted)
-}
-
-// Limits of nested sums and integrals. Past them a mean is sampled.
-const (
-	mostNested = 2
-	// longestChain is the most draws, each depending on those before, that are taken one by one.
-	longestChain = 5
-	mostPoints   = 1 << 17
-	// pointsPerFold is about what one integral, series or sum of unknown length takes.
-	pointsPerFold = 100
-	// mostRetriedPoints bounds a sum that is kept beside a closed form, for where that fails.
-	mostRetriedPoints = 256
-)
-
-// direct takes the mean from its definition, or by sampling if that is too much work.
-func (b *Builder) direct(body node, vars []variable, exists bool) node {
-	if b.pointsOfAll(vars) > mostPoints {
-		return b.sampled(body, vars)
-	}
-	// A series can be bounded around an integral, but hardly inside one.
-	if e := b.newExpansion(placeholders(vars)...); e.areIndependent(vars) {
-		vars = slices.Clone(vars)
-		slices.SortStableFunc(vars, func(v, w variable) int { return v.nesting() - w.nesting() })
-	}
-	mean := body
-	for i, v := range slices.Backward(vars) {
-		v.inner = i > 0
-		mean = b.definedMean(mean, v)
-	}
-	// The enclosure of an inner integral or series is as wide as its terms are large, so nothing cancels unseen there.
-	enclosed := !slices.ContainsFunc(b.scalarTerms(vars[len(vars)-1].Dist), func(t part) bool { return t.isFinite() })
-	return b.ifExists(mean, body, vars, exists || enclosed)
-}
-
-// pointsOfAll is about how many points the variables take together, or just past mostPoints.
-func (b *Builder) pointsOfAll(vars []variable) int {
-	points := 1
-	for _, v := range vars {
-		own := 0
-		for _, term := range b.scalarTerms(v.Dist) {
-			own += b.pointsOf(term.Dist)
-		}
-		points = min(points*own, mostPoints+1)
-	}
-	return points
-}
-
-func (e *expansion) areIndependent(vars []variable) bool {
-	return !slices.ContainsFunc(vars, func(v variable) bool { return !e.allFree(v.parameters()) })
-}
-
-// nesting is greater for a law that should be integrated further in.
-func (p *Dist) nesting() int {
-	if _, continuous := p.law.(density); continuous {
-		return 1
-	}
-	return 0
-}
-
-func (b *Builder) pointsOf(p *Dist) int {
-	if p.table != nil {
-		return len(p.table.atoms)
-	}
-	if l, ok := p.law.(binomial); ok {
-		if n, ok := b.g.IntValue(l.n); ok && 0 <= n && n < mostPoints {
-			return int(n) + 1
-		}
-	}
-	return pointsPerFold
 }

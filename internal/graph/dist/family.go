@@ -48,7 +48,7 @@ func (f *Family) checksAt(thetas ...node) []check {
 	for _, theta := range thetas {
 		checks = append(checks,
 			f.b.finite(theta, "a natural parameter"),
-			check{f.contains(theta), "the natural parameter is outside the domain of " + f.name})
+			must(f.contains(theta), "the natural parameter is outside the domain of "+f.name))
 	}
 	return checks
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // FiniteFamily tilts the measure that gives each atom its weight. The atoms may
-// coincide and be in any order. A weight must be positive, or the constant 0.
+// coincide and be in any order. An atom of weight 0 does not count.
 func (b *Builder) FiniteFamily(atoms, weights []expr.Node) (*Family, error) {
 	if len(atoms) != len(weights) {
 		return nil, fmt.Errorf("each atom needs one weight, but there are %d atoms and %d weights", len(atoms), len(weights))
@@ -34,7 +34,40 @@ func (b *Builder) FiniteFamily(atoms, weights []expr.Node) (*Family, error) {
 		})
 	}
 	pick := func(list []node) []node { return mapped(order, func(i int) node { return list[i] }) }
-	return b.finiteFamily(pick(atoms), pick(weights)), nil
+	atoms, weights = pick(atoms), pick(weights)
+	vanishes := mapped(weights, func(w node) node {
+		if b.Knows(b.g.Less(b.zero, w)) {
+			return b.g.Bool(false)
+		}
+		return b.g.Equal(w, b.zero)
+	})
+	if b.g.Op(b.g.Or(vanishes...)) == expr.OpFalse {
+		return b.finiteFamily(atoms, weights), nil
+	}
+	f := b.finiteFamily(b.withoutZeros(atoms, weights, vanishes))
+	signs := append(mapped(weights, func(w node) node { return b.g.LessEq(b.zero, w) }), b.g.Not(b.g.And(vanishes...)))
+	f.checks = slices.Insert(f.checks, 0, must(b.g.And(signs...), "the weights of a family cannot be negative, nor all 0"))
+	return f, nil
+}
+
+// withoutZeros writes the same measure with positive weights, which every formula here needs. Each
+// atom whose weight vanishes becomes a copy of one whose weight does not, and they share that weight.
+func (b *Builder) withoutZeros(atoms, weights, vanishes []node) (newAtoms, newWeights []node) {
+	g := b.g
+	// The search for that atom starts at one that always counts, if there is one.
+	start := max(0, slices.Index(vanishes, g.Bool(false)))
+	isCopied, atom, weight, searching := make([]node, len(atoms)), atoms[start], weights[start], g.Bool(true)
+	for step := range atoms {
+		i := (start + step) % len(atoms)
+		isCopied[i], searching = g.And(searching, g.Not(vanishes[i])), g.And(searching, vanishes[i])
+		atom, weight = g.If(isCopied[i], atoms[i], atom), g.If(isCopied[i], weights[i], weight)
+	}
+	share := g.Div(weight, g.Add(b.one, g.Total(mapped(vanishes, b.indicator)...)))
+	for i := range atoms {
+		newAtoms = append(newAtoms, g.If(vanishes[i], atom, atoms[i]))
+		newWeights = append(newWeights, g.If(g.Or(vanishes[i], isCopied[i]), share, weights[i]))
+	}
+	return newAtoms, newWeights
 }
 
 func (b *Builder) finiteFamily(atoms, weights []node) *Family {

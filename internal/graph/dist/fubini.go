@@ -19,7 +19,7 @@ func (b *Builder) ifExists(mean, body node, vars []variable, known bool) node {
 		return mean
 	}
 	defer func(used [len(methodNames)]bool) { b.used = used }(b.used)
-	if !b.mayBeInfinite(mean) && !b.mayBeInfinite(b.meanOf(g.Square(body), vars, true)) {
+	if !b.g.MayBeInfinite(mean) && !b.g.MayBeInfinite(b.meanOf(g.Square(body), vars, true)) {
 		return mean
 	}
 	hasFinite := func(side node) node { return g.Less(b.meanOf(b.positivePart(side, last), others, true), g.Inf()) }

@@ -1,34 +1,8 @@
 package dist
 
-import (
-	"slices"
-
-	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
-)
-
-// mayBeInfinite is false only if n is finite wherever it is defined.
-func (b *Builder) mayBeInfinite(n node) bool {
-	g := b.g
-	seen := map[node]bool{}
-	var visit func(n node) bool
-	visit = func(n node) bool {
-		if g.IsReal(n) || g.Op(n).IsCondition() || seen[n] {
-			return false
-		}
-		seen[n] = true
-		switch g.Op(n) {
-		case expr.OpInf, expr.OpLog, expr.OpLog1p, expr.OpXLogY, expr.OpLgamma,
-			expr.OpIntegral, expr.OpMean, expr.OpSup, expr.OpMinOver, expr.OpMaxOver:
-			return true
-		}
-		return slices.ContainsFunc(g.Args(n), visit)
-	}
-	return visit(n)
-}
-
 // belowInf is the condition x < inf, at points where x is defined.
 func (b *Builder) belowInf(x node) node {
-	if !b.mayBeInfinite(x) {
+	if !b.g.MayBeInfinite(x) {
 		return b.g.Bool(true)
 	}
 	return b.g.Less(x, b.g.Inf())
@@ -39,24 +13,36 @@ func (b *Builder) finite(x node, name string) check {
 	if !b.g.IsReal(x) {
 		holds = b.g.Less(b.g.Abs(x), b.g.Inf())
 	}
-	return check{holds, name + " must be finite"}
+	return must(holds, name+" must be finite")
 }
 
 func (b *Builder) positive(x node, name string) check {
-	return check{b.g.And(b.g.Less(b.zero, x), b.belowInf(x)), name + " must be positive and finite"}
+	return must(b.g.And(b.g.Less(b.zero, x), b.belowInf(x)), name+" must be positive and finite")
 }
 
 func (b *Builder) nonNegative(x node, name string) check {
-	return check{b.g.And(b.g.LessEq(b.zero, x), b.belowInf(x)), name + " must be finite and not negative"}
+	return must(b.g.And(b.g.LessEq(b.zero, x), b.belowInf(x)), name+" must be finite and not negative")
 }
 
 func (b *Builder) probability(p node, name string) check {
-	return check{b.g.And(b.g.LessEq(b.zero, p), b.g.LessEq(p, b.one)), name + " must be in [0, 1]"}
+	return must(b.g.And(b.g.LessEq(b.zero, p), b.g.LessEq(p, b.one)), name+" must be in [0, 1]")
 }
 
+// count checks a number of trials, at which the sum over a binomial law ends.
 func (b *Builder) count(n node, name string) check {
-	return check{b.g.And(b.nonNegative(n, name).holds, b.g.IsInteger(n)), name + " must be a whole number, 0 or more"}
+	return check{holds: b.g.And(b.nonNegative(n, name).holds, b.g.IsInteger(n)), reason: name + " must be a whole number, 0 or more", ofMass: true}
 }
+
+// isDefined is a condition that holds wherever n has a value, and has none elsewhere.
+func (b *Builder) isDefined(n node) node {
+	if b.g.Op(n).IsCondition() {
+		n = b.indicator(n)
+	}
+	return b.g.LessEq(n, b.g.Inf())
+}
+
+// mayBeUndefined is false only if n has a value wherever it is used.
+func (b *Builder) mayBeUndefined(n node) bool { return !b.g.IsReal(n) && !b.Knows(b.isDefined(n)) }
 
 // same is the condition x == y for numbers that the checks have shown to be defined.
 func (b *Builder) same(x, y node) node {

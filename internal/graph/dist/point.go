@@ -148,7 +148,7 @@ func (b *Builder) singleCDF(p *Dist, x node) node {
 		at = g.Floor(x)
 	}
 	atMost, _ := b.tailsAt(p.law, at)
-	if b.mayBeInfinite(x) {
+	if b.g.MayBeInfinite(x) {
 		return g.If(g.Equal(x, g.Inf()), b.one, g.If(g.Equal(x, g.NegInf()), b.zero, atMost))
 	}
 	return atMost

@@ -36,9 +36,9 @@ func (b *Builder) Discrete(values, probs []expr.Node) (*Dist, error) {
 	}
 	p := b.TrustedDiscrete(values, probs)
 	signs := mapped(probs, func(prob node) node { return b.g.LessEq(b.zero, prob) })
-	p.checks = append(p.checks, check{b.g.And(signs...), "the probabilities of Discrete must not be negative"})
+	p.checks = append(p.checks, must(b.g.And(signs...), "the probabilities of Discrete must not be negative"))
 	if !b.sumsToOne(probs) {
-		p.checks = append(p.checks, check{b.g.Equal(b.g.Total(probs...), b.one), "the probabilities of Discrete must sum to 1"})
+		p.checks = append(p.checks, check{holds: b.g.Equal(b.g.Total(probs...), b.one), reason: "the probabilities of Discrete must sum to 1", ofMass: true})
 	}
 	return p, nil
 }

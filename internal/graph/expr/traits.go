@@ -1,5 +1,7 @@
 package expr
 
+import "slices"
+
 // traits are facts about a node that hold for all real values of the variables.
 type traits uint8
 
@@ -20,6 +22,32 @@ func (g *Graph) IsNonNegative(n Node) bool { return g.has(n, isNonNeg) }
 
 // IsPositive reports whether n is, by its form alone, always a real > 0.
 func (g *Graph) IsPositive(n Node) bool { return g.has(n, isPositive) }
+
+// MayBeInfinite is false only if n is finite wherever it is defined.
+func (g *Graph) MayBeInfinite(n Node) bool {
+	seen := map[Node]bool{}
+	var visit func(n Node) bool
+	visit = func(n Node) bool {
+		if g.IsReal(n) || g.Op(n).IsCondition() || seen[n] {
+			return false
+		}
+		seen[n] = true
+		switch g.Op(n) {
+		case OpInf, OpLog, OpLog1p, OpXLogY, OpLgamma, OpIntegral, OpMean, OpSup, OpMinOver, OpMaxOver:
+			return true
+		}
+		return slices.ContainsFunc(g.Args(n), visit)
+	}
+	return visit(n)
+}
+
+// IsInfinite is the condition that n is inf or -inf, at points where n is defined.
+func (g *Graph) IsInfinite(n Node) Node {
+	if !g.MayBeInfinite(n) {
+		return g.Bool(false)
+	}
+	return g.Equal(g.Abs(n), g.Inf())
+}
 
 func (g *Graph) has(n Node, t traits) bool { return g.nodes[n].traits&t == t }
 

@@ -13,29 +13,28 @@ import (
 // mostPieces bounds the branches into which one side of a tie is taken apart.
 const mostPieces = 64
 
-// openIntegral gives the body of a fold over an interval, at a new integrated variable.
+// openIntegral gives the body of an integral, at a new integrated variable.
 func (k *Finder) openIntegral(n expr.Node) (index, body expr.Node) {
-	g, index := k.g, k.g.Fresh()
-	k.integrated = append(k.integrated, index)
-	if g.Op(n) == expr.OpIntegral {
-		k.charts[index] = index
-		if isAbove0 := func(end expr.Node) bool { return g.IsNonNegative(end) || g.IsInf(end, 1) }; isAbove0(g.Arg(n, 0)) && isAbove0(g.Arg(n, 1)) {
-			k.charts[index] = g.Exp(index)
-		}
+	g := k.g
+	index, body = k.open(n)
+	k.integrated, k.charts[index] = append(k.integrated, index), index
+	if isAbove0 := func(end expr.Node) bool { return g.IsNonNegative(end) || g.IsInf(end, 1) }; isAbove0(g.Arg(n, 0)) && isAbove0(g.Arg(n, 1)) {
+		k.charts[index] = g.Exp(index)
 	}
-	return index, g.Open(n, index)
+	return index, body
 }
 
 // partsOnAStretch holds wherever the two slopes of an integrand differ on more than a null set.
-func (k *Finder) partsOnAStretch(integral expr.Node) expr.Node {
-	g, finder := k.g, By(k.g, k.leaf, k.spend)
+func (k *Finder) partsOnAStretch(integral expr.Node, as role) expr.Node {
+	g, finder := k.g, By(k.g, k.leaf, k.Context)
 	finder.stretches = true
-	tied := finder.tie(integral)
-	if g.Op(tied) == expr.OpFalse || g.Op(integral) != expr.OpIntegral {
+	tied := finder.tie(integral, as)
+	if g.Op(tied) == expr.OpFalse {
 		return tied
 	}
 	index, body := k.openIntegral(integral)
-	before, after := k.formal(k.beside(body, g.Int(-1))), k.formal(k.beside(body, g.Int(1)))
+	as = k.within(integral, as)
+	before, after := k.formal(k.beside(body, g.Int(-1), as)), k.formal(k.beside(body, g.Int(1), as))
 	if before == expr.None || after == expr.None {
 		return tied
 	}
@@ -46,15 +45,19 @@ func (k *Finder) partsOnAStretch(integral expr.Node) expr.Node {
 // tiesOnAStretch holds wherever the switch n is tied on more than a null set of the integrated
 // variables. It may hold elsewhere too. A kink between pieces whose gap is constant in the leaf does not count.
 func (k *Finder) tiesOnAStretch(n expr.Node) expr.Node {
+	x, y := expr.BreakOf(k.g.Op(n)).Sides(k.g, n)
+	return k.meetOnAStretch(x, y, k.g.Op(n) == expr.OpEqual)
+}
+
+func (k *Finder) meetOnAStretch(x, y expr.Node, isEquation bool) expr.Node {
 	g := k.g
-	x, y, _ := k.switchesAt(n)
 	pieces := k.analyticPieces(g.Substitute(g.Sub(x, y), k.charts), map[expr.Node][]expr.Node{})
 	if pieces == nil {
 		return g.Bool(true)
 	}
 	var ties []expr.Node
 	for _, piece := range pieces {
-		if g.Op(n) == expr.OpEqual || k.Holds(piece, k.leaf) {
+		if isEquation || k.holds(piece, k.leaf) {
 			ties = append(ties, k.isLevelAndZero(piece))
 		}
 	}
@@ -66,7 +69,7 @@ func (k *Finder) isLevelAndZero(piece expr.Node) expr.Node {
 	g, point := k.g, map[expr.Node]expr.Node{}
 	var zeros []expr.Node
 	for _, t := range k.integrated {
-		if k.Holds(piece, t) {
+		if k.holds(piece, t) {
 			point[t] = g.Frac(int64(5+len(point)), 13)
 			zeros = append(zeros, g.Equal(g.Diff(piece, t), g.Int(0)))
 		}
@@ -82,7 +85,7 @@ func (k *Finder) analyticPieces(n expr.Node, done map[expr.Node][]expr.Node) []e
 	}
 	if _, ok := done[n]; !ok {
 		pieces := k.findPieces(n, func(a expr.Node) []expr.Node { return k.analyticPieces(a, done) })
-		k.spend(len(pieces))
+		k.Spend(len(pieces))
 		slices.Sort(pieces)
 		if pieces = slices.Compact(pieces); len(pieces) > mostPieces {
 			pieces = nil

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -35,14 +36,11 @@ func (l *lowering) derivative(e *term.Derivative, in *env) value {
 	byLeaf := mapped(leaves.entries, l.kinksIn)
 	for _, y := range f.entries {
 		for i, k := range byLeaf {
-			// A tie that moves with the point may hold everywhere, as in the slope of abs(u - t) at u = t.
-			at := x.entries[i]
-			slope := k.Slope(y, l.atomless[at] && !k.Holds(y, at))
-			if k.Jumps {
+			slope, err := k.Slope(y, l.ignoresTies(y, leaves.entries[i], x.entries[i]))
+			if errors.Is(err, kinks.ErrMovingJump) {
 				panic(syntax.Errorf(of.Pos(), "diff has no formula for %s, in which a jump may move through an integral", syntax.Quote(of)).
 					WithHint("write a kink with abs, min or max rather than if, or put diff inside the integral"))
-			}
-			if slope == expr.None {
+			} else if err != nil {
 				panic(syntax.Errorf(of.Pos(), "diff has no formula for the derivative of %s", syntax.Quote(of)).
 					WithHint("it cannot pass through sup, inf, choose, the spectral functions, or min and max over a long range"))
 			}
@@ -53,13 +51,43 @@ func (l *lowering) derivative(e *term.Derivative, in *env) value {
 	return array{dims: dims, entries: slopes}
 }
 
+// ignoresTies reports whether the slope of y by leaf, at the given point, is needed only almost everywhere. The point must be
+// a variable without atoms, and nothing else in y may follow it: in the slope of abs(u - t) at u = t, the tie holds throughout.
+func (l *lowering) ignoresTies(y, leaf, point expr.Node) bool {
+	if !l.atomless[point] {
+		return false
+	}
+	seen := map[expr.Node]bool{leaf: true}
+	var follows func(n expr.Node) bool
+	follows = func(n expr.Node) bool {
+		// A node that is older than the point is bound outside its binder.
+		if n <= point || seen[n] {
+			return n == point
+		}
+		seen[n] = true
+		l.spend(1)
+		if l.g.Op(n) != expr.OpBound || l.g.Aux(n) > 0 {
+			return slices.ContainsFunc(l.g.Args(n), follows)
+		}
+		if at, moved := l.points[n]; moved {
+			return follows(at)
+		}
+		if atoms, drawn := l.atoms[n]; drawn {
+			return slices.ContainsFunc(atoms, follows)
+		}
+		// A tie is null for each of countably many values, or for the joint measure. The variable of a sup can find it.
+		return !l.whole[n] && !l.atomless[n]
+	}
+	return !follows(y)
+}
+
 // slopeAcrossBranches is the derivative of y by a placeholder where y is finite, or None if there is no formula.
 func (l *lowering) slopeAcrossBranches(y, leaf expr.Node) expr.Node {
-	k := l.kinksIn(leaf)
-	if slope := k.Slope(y, false); !k.Jumps {
-		return slope
+	slope, err := l.kinksIn(leaf).Slope(y, false)
+	if err != nil {
+		return expr.None
 	}
-	return expr.None
+	return slope
 }
 
 func (l *lowering) isFinite(x expr.Node) expr.Node {
@@ -69,4 +97,6 @@ func (l *lowering) isFinite(x expr.Node) expr.Node {
 	return l.g.Less(l.g.Abs(x), l.g.Inf())
 }
 
-func (l *lowering) kinksIn(leaf expr.Node) *kinks.Finder { return kinks.By(l.g, leaf, l.spend) }
+func (l *lowering) kinksIn(leaf expr.Node) *kinks.Finder {
+	return kinks.By(l.g, leaf, kinks.Context{Spend: l.spend, Knows: l.knowsAtThePoint})
+}

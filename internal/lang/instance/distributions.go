@@ -179,6 +179,7 @@ func moment(f func(*dist.Builder, expr.Node, ...dist.Draw) (expr.Node, error)) f
 
 // draws binds the names of "for x ~ P, y ~ Q" to placeholders. The conditions on the later laws
 // may depend on the earlier draws, so they are returned to guard the body, rather than the result.
+// That guards the whole mean over a draw, as in package dist, since these probabilities always sum to 1.
 func (c *call) draws(e *term.Binder) (draws []dist.Draw, valid []expr.Node, in *env) {
 	in = c.in
 	outer := 0
@@ -193,6 +194,9 @@ func (c *call) draws(e *term.Binder) (draws []dist.Draw, valid []expr.Node, in *
 		}
 		for _, s := range clause.Symbols {
 			draw := c.dist.Draw(p)
+			for k, atoms := range p.Atoms() {
+				c.atoms[draw.Values[k]] = atoms
+			}
 			for k, continuous := range c.dist.Continuous(p) {
 				c.atomless[draw.Values[k]] = continuous
 			}

@@ -17,6 +17,8 @@ type numbers struct {
 	integer bool
 	listed  bool
 	values  []expr.Node
+	// counts, if there are any, gives for each value the condition that no earlier one stands for it.
+	counts []expr.Node
 }
 
 // arrays is a domain of vectors or matrices. A block ties together each row, or the whole if it has a PSD kind or is joint.

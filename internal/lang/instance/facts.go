@@ -5,6 +5,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/number/interval"
 )
 
 // facts are what lowering knows about nodes from the domains of their variables.
@@ -14,7 +15,12 @@ type facts struct {
 	nonNegative map[expr.Node]bool
 	// atomless are the variables of integrals and the draws with a density, for which one point does not count.
 	atomless map[expr.Node]bool
-	laws     map[string]bool // lists of nodes that sum to 1
+	// atoms gives the listed values of each draw: see dist.Dist.Atoms.
+	atoms map[expr.Node][]expr.Node
+	// points gives the value at which each placeholder of a derivative stands.
+	points map[expr.Node]expr.Node
+	hypotheses
+	laws map[string]bool // lists of nodes that sum to 1
 	// rest writes one entry of such a list as 1 minus the others, which are all earlier nodes.
 	rest    map[expr.Node][]expr.Node
 	settled map[expr.Node]expr.Node
@@ -24,6 +30,8 @@ func newFacts() facts {
 	return facts{
 		whole: map[expr.Node]bool{}, nonNegative: map[expr.Node]bool{}, laws: map[string]bool{},
 		rest: map[expr.Node][]expr.Node{}, settled: map[expr.Node]expr.Node{}, atomless: map[expr.Node]bool{},
+		atoms: map[expr.Node][]expr.Node{}, points: map[expr.Node]expr.Node{},
+		hypotheses: hypotheses{given: map[expr.Node]bool{}, ranges: map[expr.Node]interval.Interval{}},
 	}
 }
 

@@ -95,7 +95,12 @@ func (b *binder) overNumbers(d numbers, clause term.Clause, needed bool, summand
 		return b.none(func() array { return summand(g.Int(1)) })
 	}
 	if d.listed {
-		return b.writtenOut(len(d.values), func(i int) array { return summand(d.values[i]) })
+		return b.writtenOut(len(d.values), func(i int) array {
+			if d.counts != nil {
+				return b.onlyWhere(d.counts[i], func() array { return summand(d.values[i]) })
+			}
+			return summand(d.values[i])
+		})
 	}
 	if length, ok := g.RatValue(g.Add(g.Sub(d.hi, d.lo), g.Int(1))); ok {
 		n, _ := length.Float64()
@@ -186,7 +191,12 @@ func (b *binder) filtered(filter term.Expr, in *env, summand func() array) array
 	if filter == nil {
 		return summand()
 	}
-	g, keep := b.g, b.settle(b.condition(filter, in))
+	return b.onlyWhere(b.settle(b.condition(filter, in)), summand)
+}
+
+// onlyWhere is the term where keep holds, and elsewhere one that changes nothing.
+func (b *binder) onlyWhere(keep expr.Node, summand func() array) array {
+	g := b.g
 	if g.Op(keep) == expr.OpFalse {
 		return b.none(summand)
 	}

@@ -48,6 +48,7 @@ func (l *lowering) comprehension(e *term.Binder, in *env) value {
 func (l *lowering) members(at term.Domain, in *env) []value {
 	each := func(d numbers) []expr.Node {
 		if d.listed {
+			l.needAllToCount(d, at)
 			return d.values
 		}
 		if !d.integer {

@@ -51,11 +51,13 @@ func (reported) Error() string { return "an error that has been reported" }
 
 func newLowering(at syntax.Pos) *lowering {
 	g := expr.New()
-	return &lowering{
+	l := &lowering{
 		g: g, dist: dist.New(g), out: problem.Problem{Graph: g}, top: newScope().root, numbered: map[value]int{}, facts: newFacts(),
 		variables: map[*resolve.Symbol]value{}, outOfRange: map[expr.Node]*syntax.Error{}, origins: map[expr.Node]syntax.Expr{},
 		compositions: map[*dist.Dist]composition{}, openConst: expr.None, unrolled: 1, statement: at,
 	}
+	l.dist.Knows, l.dist.MovesThrough0 = l.knowsAtThePoint, l.movesThrough0
+	return l
 }
 
 // catch runs f and returns the user's error that stopped it, if any. A limit goes on unwinding.

@@ -116,8 +116,9 @@ func (l *lowering) scopeFor(e *term.Derivative, m move, outer *scope) *scope {
 	within.moved, within.leaves = maps.Clone(outer.moved), map[entry]expr.Node{}
 	for _, x := range m.entries {
 		if _, ok := within.leaves[x]; !ok {
-			leaf := l.g.Fresh()
-			within.leaves[x], l.nonNegative[leaf] = leaf, x.symbol.Kind == resolve.Variable && l.isNonNegative(m.values[x.symbol].entries[x.index])
+			leaf, point := l.g.Fresh(), m.values[x.symbol].entries[x.index]
+			l.points[leaf] = point
+			within.leaves[x], l.nonNegative[leaf] = leaf, x.symbol.Kind == resolve.Variable && l.isNonNegative(point)
 		}
 	}
 	ofLocals := true

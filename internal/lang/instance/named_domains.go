@@ -1,8 +1,6 @@
 package instance
 
 import (
-	"slices"
-
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -49,13 +47,7 @@ var domainBuiltins = []builtin{
 		return arrays{dims: []int{c.length(1)}, entry: c.interval(c.familyAt(0).Domain())}
 	}),
 	domainRow(sig("support", vectorOfLength(1), aFamily, aLength), "vectors of d values that a draw from F can take", func(c *call) domain {
-		support, err := c.familyAt(0).Support()
-		c.check(err)
-		entry := c.interval(support.Lo, support.Hi, support.Ends)
-		if entry.integer = support.Integer; len(support.Values) > 0 {
-			entry = c.listed(slices.Compact(slices.Sorted(slices.Values(support.Values))))
-		}
-		return arrays{dims: []int{c.length(1)}, entry: entry}
+		return arrays{dims: []int{c.length(1)}, entry: c.support(c.familyAt(0))}
 	}),
 }
 
