@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
 	"pgregory.net/rapid"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // Family is an exponential family on the line, with densities exp(x·θ - ψ(θ))·h(x).
@@ -23,23 +27,28 @@ type Family struct {
 	Atoms, Weights []float64
 }
 
-const (
-	binomial     = "binomial"
-	gammaFamily  = "gamma_family"
-	finiteFamily = "finite_family"
-)
+// params are the parameters of f's kind. An unknown name has none.
+func (f Family) params() []dist.FamilyParam { return f.kind().Params }
+
+func (f Family) kind() dist.FamilyKind {
+	if i := slices.IndexFunc(dist.FamilyKinds, func(k dist.FamilyKind) bool { return k.Name == f.Name }); i >= 0 {
+		return dist.FamilyKinds[i]
+	}
+	return dist.FamilyKind{}
+}
 
 // String writes the family in the claim language. For a generated family the decimals are exact.
 func (f Family) String() string {
-	switch f.Name {
-	case binomial:
-		return fmt.Sprintf("%s(%d)", f.Name, f.N)
-	case gammaFamily:
-		return fmt.Sprintf("%s(%s)", f.Name, decimal(f.K))
-	case finiteFamily:
-		return fmt.Sprintf("%s(%s, %s)", f.Name, decimalList(f.Atoms), decimalList(f.Weights))
+	var args []string
+	for _, p := range f.params() {
+		args = append(args, [...]string{
+			dist.Trials: strconv.Itoa(f.N), dist.Positive: decimal(f.K), dist.Atoms: decimalList(f.Atoms), dist.Weights: decimalList(f.Weights),
+		}[p.Range])
 	}
-	return f.Name
+	if args == nil {
+		return f.Name
+	}
+	return f.Name + "(" + strings.Join(args, ", ") + ")"
 }
 
 // decimal is the shortest text that reads back as x.
@@ -55,34 +64,51 @@ func decimals(v []float64) []string {
 
 func decimalList(v []float64) string { return "[" + strings.Join(decimals(v), ", ") + "]" }
 
-// familyNames starts with the smooth ones. finite_family has the most variety, so it stands twice.
-var familyNames = []string{"gaussian", "bernoulli", "rademacher", binomial, finiteFamily, finiteFamily, "poisson", "geometric", "exponential", gammaFamily}
+// familyNames lists the kinds in the domain families that are smooth, or those that are not.
+// One with atoms has the most variety, so it stands twice.
+func familyNames(smooth bool) (names []string) {
+	for _, kind := range dist.FamilyKinds {
+		if !kind.InFamilies || kind.Smooth != smooth {
+			continue
+		}
+		if names = append(names, kind.Name); kind.HasAtoms() {
+			names = append(names, kind.Name)
+		}
+	}
+	return names
+}
 
-const smoothNames = 6
+var (
+	smoothFamilyNames = familyNames(true)
+	allFamilyNames    = slices.Concat(smoothFamilyNames, familyNames(false))
+)
 
 // Families generates members of the claim language's domain families: the named ones,
 // with N up to 256 and K from 2^-8 to 2^8, and finite ones with 2 to 6 ascending atoms.
 func Families() *rapid.Generator[Family] {
-	return generator(func(src source) Family { return drawFamily(src, familyNames) })
+	return generator(func(src source) Family { return drawFamily(src, allFamilyNames) })
 }
 
 // SmoothFamilies generates those of [Families] whose variance is bounded over all θ.
 func SmoothFamilies() *rapid.Generator[Family] {
-	return generator(func(src source) Family { return drawFamily(src, familyNames[:smoothNames]) })
+	return generator(func(src source) Family { return drawFamily(src, smoothFamilyNames) })
 }
 
 func drawFamily(src source, names []string) Family {
 	f := Family{Name: names[src.IntN(len(names))]}
-	switch f.Name {
-	case binomial:
-		f.N = 1 + src.IntN(2<<src.IntN(8))
-	case gammaFamily:
-		f.K = drawShort(src, 7)
-	case finiteFamily:
-		atom := [...]float64{0, -1, 1, -3, -0.25, 10}[src.IntN(6)]
-		for range 2 + src.IntN(5) {
-			f.Atoms, f.Weights = append(f.Atoms, atom), append(f.Weights, drawShort(src, 10))
-			atom += drawShort(src, 3)
+	for _, p := range f.params() {
+		switch p.Range {
+		case dist.Trials:
+			f.N = 1 + src.IntN(2<<src.IntN(8))
+		case dist.Positive:
+			f.K = drawShort(src, 7)
+		case dist.Atoms:
+			atom := [...]float64{0, -1, 1, -3, -0.25, 10}[src.IntN(6)]
+			for range 2 + src.IntN(5) {
+				f.Atoms, f.Weights = append(f.Atoms, atom), append(f.Weights, drawShort(src, 10))
+				atom += drawShort(src, 3)
+			}
+		case dist.Weights: // drawn with the atoms
 		}
 	}
 	return f
@@ -100,13 +126,30 @@ func Natural(f Family, d int) *rapid.Generator[[]float64] {
 	if d < 1 {
 		panic(fmt.Sprintf("verifytest: Natural needs at least 1 coordinate, not %d", d))
 	}
-	domain := span{lo: math.Inf(-1), hi: math.Inf(1)}
-	if f.Name == "geometric" || f.Name == "exponential" || f.Name == gammaFamily {
-		domain.hi, domain.hiOpen = 0, true
-	}
+	domain := naturalSpan(f.kind())
 	return generator(func(src source) []float64 {
 		return drawVector(src, d, func(_ int, kind flavour) float64 { return domain.draw(src, kind, reach{-60, 9}) })
 	})
+}
+
+// naturalSpan is the interval of a kind's natural parameters, which is the same for all its own parameters.
+func naturalSpan(kind dist.FamilyKind) span {
+	g, domain := expr.New(), span{lo: math.Inf(-1), hi: math.Inf(1)}
+	if kind.Name == "" {
+		return domain
+	}
+	f, err := kind.New(dist.New(g), slices.Repeat([][]expr.Node{{g.Int(1)}}, len(kind.Params))...)
+	if err != nil {
+		panic(err)
+	}
+	lo, hi, ends := f.Domain()
+	if g.IsReal(lo) {
+		domain.lo, domain.loOpen = nearestFloat(g, lo), ends.LoOpen
+	}
+	if g.IsReal(hi) {
+		domain.hi, domain.hiOpen = nearestFloat(g, hi), ends.HiOpen
+	}
+	return domain
 }
 
 // Simplex generates probability vectors of length k, among them ones with zeros and with

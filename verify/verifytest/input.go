@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -76,13 +77,20 @@ func (in Input) Family(name string) Family {
 		return entries
 	}
 	f := Family{Name: head.Text}
-	switch {
-	case f.Name == binomial && len(args) == 1:
-		f.N = int(arg(0)[0])
-	case f.Name == gammaFamily && len(args) == 1:
-		f.K = arg(0)[0]
-	case f.Name == finiteFamily && len(args) == 2:
-		f.Atoms, f.Weights = arg(0), arg(1)
+	if len(args) != len(f.params()) {
+		return f
+	}
+	for i, p := range f.params() {
+		switch entries := arg(i); p.Range {
+		case dist.Trials:
+			f.N = int(entries[0])
+		case dist.Positive:
+			f.K = entries[0]
+		case dist.Atoms:
+			f.Atoms = entries
+		case dist.Weights:
+			f.Weights = entries
+		}
 	}
 	return f
 }

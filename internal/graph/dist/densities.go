@@ -19,7 +19,7 @@ func (b *Builder) Exponential(rate expr.Node) *Dist {
 
 // Gamma has the mean shape/rate.
 func (b *Builder) Gamma(shape, rate expr.Node) *Dist {
-	p := b.GammaFamily(shape).At(b.g.Neg(rate))
+	p := b.gammaFamily(shape).At(b.g.Neg(rate))
 	p.checks = []check{b.positive(shape, "the shape of Gamma"), b.positive(rate, "the rate of Gamma")}
 	return p
 }

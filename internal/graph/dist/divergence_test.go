@@ -68,7 +68,7 @@ func TestDifferentSupports(t *testing.T) {
 	g, n, half := b.g, b.num, b.num("1/2")
 	coin, unit, bell := b.Bernoulli(half), b.Uniform(b.zero, b.one), b.Normal(b.zero, b.one)
 	both := succeed(b.Mix(n("1/4"), coin, unit))
-	exponential := b.ExponentialFamily().At
+	exponential := b.named("exponential").At
 	for name, c := range map[string][2]node{
 		"kl of atoms from a density":   {b.must(b.KL(coin, bell)), g.Inf()},
 		"kl of a density from atoms":   {b.must(b.KL(bell, coin)), g.Inf()},

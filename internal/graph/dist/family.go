@@ -129,8 +129,8 @@ func (f *Family) rises() *Family {
 	return f
 }
 
-// Gaussian is the normal family of variance 1.
-func (b *Builder) Gaussian() *Family {
+// gaussianFamily is the normal family of variance 1.
+func (b *Builder) gaussianFamily() *Family {
 	f := b.newFamily("gaussian")
 	f.psi = func(t node) node { return b.g.Half(b.g.Square(t)) }
 	f.mean = func(t node) node { return t }
@@ -139,25 +139,24 @@ func (b *Builder) Gaussian() *Family {
 	return f.peaksAt(b.zero, b.one)
 }
 
-// BernoulliFamily has the atoms 0 and 1.
-func (b *Builder) BernoulliFamily() *Family {
+// bernoulliFamily has the atoms 0 and 1.
+func (b *Builder) bernoulliFamily() *Family {
 	f := b.finiteFamily([]node{b.zero, b.one}, []node{b.one, b.one})
 	f.mean = b.g.Sigmoid
 	return f
 }
 
-// Rademacher has the atoms -1 and 1.
-func (b *Builder) Rademacher() *Family {
+// rademacherFamily has the atoms -1 and 1.
+func (b *Builder) rademacherFamily() *Family {
 	f := b.finiteFamily([]node{b.g.Int(-1), b.one}, []node{b.one, b.one})
 	f.mean = func(t node) node { return b.g.Unary(expr.OpTanh, t) }
 	f.variance = func(t node) node { return b.g.Div(b.one, b.g.Square(b.g.Unary(expr.OpCosh, t))) }
 	return f
 }
 
-// BinomialFamily is the sum of n draws from the Bernoulli family.
-func (b *Builder) BinomialFamily(n expr.Node) *Family {
-	g, f, trial := b.g, b.newFamily("binomial", n), b.BernoulliFamily()
-	f.checks = []check{b.count(n, "the n of binomial")}
+// binomialFamily is the sum of n draws from the Bernoulli family.
+func (b *Builder) binomialFamily(n expr.Node) *Family {
+	g, f, trial := b.g, b.newFamily("binomial", n), b.bernoulliFamily()
 	f.psi = func(t node) node { return g.Mul(n, trial.psi(t)) }
 	f.mean = func(t node) node { return g.Mul(n, trial.mean(t)) }
 	f.variance = func(t node) node { return g.Mul(n, trial.variance(t)) }
@@ -165,16 +164,16 @@ func (b *Builder) BinomialFamily(n expr.Node) *Family {
 	return f.peaksAt(b.zero, g.Div(n, b.whole(4)))
 }
 
-// PoissonFamily has the rate exp(theta).
-func (b *Builder) PoissonFamily() *Family {
+// poissonFamily has the rate exp(theta).
+func (b *Builder) poissonFamily() *Family {
 	f := b.newFamily("poisson")
 	f.psi, f.mean, f.variance = b.g.Exp, b.g.Exp, b.g.Exp
 	f.member = func(t node) *Dist { return &Dist{law: poisson{b, b.g.Exp(t)}} }
 	return f.rises()
 }
 
-// Geometric is the geometric family on 0, 1, 2..., for theta < 0.
-func (b *Builder) Geometric() *Family {
+// geometricFamily is the geometric family on 0, 1, 2..., for theta < 0.
+func (b *Builder) geometricFamily() *Family {
 	f := b.newFamily("geometric")
 	f.hi = b.zero
 	f.psi = func(t node) node { return b.g.Neg(b.g.Log(geometric{b, t}.atZero())) }
@@ -184,13 +183,9 @@ func (b *Builder) Geometric() *Family {
 	return f.rises()
 }
 
-// ExponentialFamily has the rate -theta.
-func (b *Builder) ExponentialFamily() *Family { return b.GammaFamily(b.one) }
-
-// GammaFamily has the shape k and the rate -theta.
-func (b *Builder) GammaFamily(k expr.Node) *Family {
+// gammaFamily has the shape k and the rate -theta.
+func (b *Builder) gammaFamily(k expr.Node) *Family {
 	g, f := b.g, b.newFamily("the gamma or exponential family", k)
-	f.checks = []check{b.positive(k, "the k of gamma_family")}
 	f.hi = b.zero
 	f.psi = func(t node) node { return g.Neg(g.Mul(k, g.Log(g.Neg(t)))) }
 	f.mean = func(t node) node { return g.Div(k, g.Neg(t)) }

@@ -3,6 +3,7 @@ package dist
 import (
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -28,6 +29,11 @@ func (b bench) num(text string) node {
 }
 
 func (b bench) nums(texts ...string) []node { return mapped(texts, b.num) }
+
+func (b bench) named(name string, args ...node) *Family {
+	kind := FamilyKinds[slices.IndexFunc(FamilyKinds, func(k FamilyKind) bool { return k.Name == name })]
+	return succeed(kind.New(b.Builder, mapped(args, func(x node) []node { return []node{x} })...))
+}
 
 func (b bench) must(n node, err error) node {
 	b.t.Helper()
@@ -86,10 +92,10 @@ type example struct {
 
 func (b bench) families() map[string]*Family {
 	return map[string]*Family{
-		"gaussian": b.Gaussian(), "bernoulli": b.BernoulliFamily(), "sign": b.Rademacher(),
-		"binomial5": b.BinomialFamily(b.num("5")), "binomial70": b.BinomialFamily(b.num("70")),
-		"poisson": b.PoissonFamily(), "geometric": b.Geometric(),
-		"exponential": b.ExponentialFamily(), "gamma3": b.GammaFamily(b.num("3")), "gamma1.5": b.GammaFamily(b.num("3/2")),
+		"gaussian": b.gaussianFamily(), "bernoulli": b.bernoulliFamily(), "sign": b.rademacherFamily(),
+		"binomial5": b.named("binomial", b.num("5")), "binomial70": b.named("binomial", b.num("70")),
+		"poisson": b.poissonFamily(), "geometric": b.geometricFamily(),
+		"exponential": b.named("exponential"), "gamma3": b.named("gamma_family", b.num("3")), "gamma1.5": b.named("gamma_family", b.num("3/2")),
 		"two atoms": succeed(b.FiniteFamily(b.nums("2", "-1/2"), b.nums("3", "1/5"))),
 		"repeated":  succeed(b.FiniteFamily(b.nums("3", "-1", "0", "-1", "7"), b.nums("1/2", "1", "2", "1/3", "0"))),
 		"unsorted":  succeed(b.FiniteFamily([]node{b.g.Pi(), b.num("-1"), b.one}, b.nums("1", "2", "3"))),

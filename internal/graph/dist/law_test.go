@@ -140,7 +140,7 @@ func TestParametersOutOfRangeAreUndefined(t *testing.T) {
 		b.Bernoulli(n("3/2")), b.Binomial(n("5/2"), n("1/2")), b.Binomial(n("-1"), n("1/2")), b.Poisson(n("-1")),
 		b.Exponential(n("0")), b.Gamma(n("0"), n("1")), b.Beta(n("1"), n("0")), b.Uniform(n("1"), n("1")), b.Laplace(n("0"), n("-1")),
 		succeed(b.Discrete(b.nums("0", "1"), b.nums("1/2", "1/3"))), succeed(b.Discrete(b.nums("0", "1"), b.nums("2", "-1"))),
-		succeed(b.Mix(n("2"), b.Poisson(b.one), b.Poisson(b.one))), b.Geometric().At(n("0")), b.GammaFamily(n("-1")).At(n("-1")),
+		succeed(b.Mix(n("2"), b.Poisson(b.one), b.Poisson(b.one))), b.geometricFamily().At(n("0")), b.named("gamma_family", n("-1")).At(n("-1")),
 		succeed(b.FiniteFamily(b.nums("0", "1"), b.nums("1", "-1"))).At(b.zero), b.IID(b.Poisson(n("-1")), 2),
 	} {
 		for _, quantity := range []node{b.must(b.Expect(b.one, b.Draw(p))), b.must(b.KL(p, p)), b.must(b.Entropy(p))} {

@@ -16,25 +16,7 @@ var (
 	theta       = term.Entries.Named("theta")
 )
 
-var familyBuiltins = []builtin{
-	named("gaussian", "the normal family with unit variance", (*dist.Builder).Gaussian),
-	named("bernoulli", "the family on 0 and 1", (*dist.Builder).BernoulliFamily),
-	named("rademacher", "the family on -1 and 1", (*dist.Builder).Rademacher),
-	row(sig("binomial", givesFamily, term.ANumber.Named("n")), "the family of the number of successes in n trials", func(c *call) value {
-		return family{c.dist.BinomialFamily(c.numberAt(0))}
-	}),
-	named("poisson", "the Poisson family", (*dist.Builder).PoissonFamily),
-	named("geometric", "the geometric family on 0, 1, ..., for theta < 0", (*dist.Builder).Geometric),
-	named("exponential", "the family of exponential laws, for theta < 0", (*dist.Builder).ExponentialFamily),
-	row(sig("gamma_family", givesFamily, term.ANumber.Named("k")), "the gamma family of shape k, for theta < 0", func(c *call) value {
-		return family{c.dist.GammaFamily(c.numberAt(0))}
-	}),
-	row(sig("finite_family", term.Paired(term.Family), term.Entries.Named("atoms"), term.Entries.Named("weights")),
-		"the family on the atoms whose base measure has these weights", func(c *call) value {
-			f, err := c.dist.FiniteFamily(c.vectorAt(0), c.vectorAt(1))
-			c.check(err)
-			return family{f}
-		}),
+var familyBuiltins = append(mapped(dist.FamilyKinds, namedFamily), []builtin{
 	row(sig("psi", givesNumber, aFamily, theta), "the log-partition function, summed over coordinates", func(c *call) value {
 		return scalar(c.familyAt(0).Psi(c.vectorAt(1)...))
 	}),
@@ -47,7 +29,7 @@ var familyBuiltins = []builtin{
 			}
 			return scalar(c.familyAt(0).SmoothnessOver(c.vectorAt(1), c.vectorAt(2)))
 		}),
-}
+}...)
 
 func smoothnessSort(t *term.Typing) term.Sort {
 	switch len(t.Args) {
@@ -59,8 +41,17 @@ func smoothnessSort(t *term.Typing) term.Sort {
 	return term.Of(term.Number)
 }
 
-func named(name, help string, build func(*dist.Builder) *dist.Family) builtin {
-	return row(sig(name, givesFamily), help, func(c *call) value { return family{build(c.dist)} })
+func namedFamily(kind dist.FamilyKind) builtin {
+	result, takes := givesFamily, term.ANumber
+	if kind.HasAtoms() {
+		result, takes = term.Paired(term.Family), term.Entries
+	}
+	params := mapped(kind.Params, func(p dist.FamilyParam) term.Param { return takes.Named(p.Name) })
+	return row(sig(kind.Name, result, params...), kind.Help, func(c *call) value {
+		f, err := kind.New(c.dist, generate(len(params), c.vectorAt)...)
+		c.check(err)
+		return family{f}
+	})
 }
 
 func (c *call) familyAt(i int) family { return c.args[i].(family) }
@@ -106,26 +97,11 @@ func (l *lowering) userFamily(tree *syntax.Family, own *term.OwnFamily) family {
 	return family{f}
 }
 
-// familyKind is one kind of member of the domain families. Its parameters are variables.
-type familyKind struct {
-	name       string
-	parameters int
-	smooth     bool
-}
-
-const finiteFamily = "finite_family"
-
-var (
-	familyKinds = []familyKind{
-		{"gaussian", 0, true}, {"bernoulli", 0, true}, {"rademacher", 0, true}, {"binomial", 1, true},
-		{"poisson", 0, false}, {"geometric", 0, false}, {"exponential", 0, false}, {"gamma_family", 1, false},
-		{finiteFamily, 2, true},
-	}
-	triedAtoms = []int{2, 3, 5}
-)
+// triedAtoms are the sizes at which the domain families tries a finite family: the least, the first with no closed smoothness, and a larger one.
+var triedAtoms = []int{2, 3, 5}
 
 func familyChoice(variable string, kind, atoms int) choice {
-	c := choice{name: variable, text: familyKinds[kind].name, index: int64(kind), atoms: atoms}
+	c := choice{name: variable, text: dist.FamilyKinds[kind].Name, index: int64(kind), atoms: atoms}
 	if atoms > 0 {
 		c.text += fmt.Sprintf(" of %d atoms", atoms)
 	}
@@ -135,11 +111,12 @@ func familyChoice(variable string, kind, atoms int) choice {
 // familyOptions are never exhaustive, since a finite family may have any number of atoms.
 func familyOptions(variable string, d allFamilies) options {
 	var list []choice
-	for i, kind := range familyKinds {
+	for i, kind := range dist.FamilyKinds {
 		switch {
-		case kind.name == finiteFamily:
+		case !kind.IsIn(d.smooth):
+		case kind.HasAtoms():
 			list = append(list, mapped(triedAtoms, func(atoms int) choice { return familyChoice(variable, i, atoms) })...)
-		case kind.smooth || !d.smooth:
+		default:
 			list = append(list, familyChoice(variable, i, 0))
 		}
 	}
@@ -152,13 +129,13 @@ func familyNamed(variable string, d allFamilies, e syntax.Expr) []choice {
 	if call, ok := e.(*syntax.Call); ok {
 		e, args = call.Fun, call.Args
 	}
-	i := slices.IndexFunc(familyKinds, func(k familyKind) bool {
-		return k.name == e.String() && k.parameters == len(args) && (k.smooth || !d.smooth)
+	i := slices.IndexFunc(dist.FamilyKinds, func(k dist.FamilyKind) bool {
+		return k.Name == e.String() && len(k.Params) == len(args) && k.IsIn(d.smooth)
 	})
 	if i < 0 {
 		return nil
 	}
-	if familyKinds[i].name != finiteFamily {
+	if !dist.FamilyKinds[i].HasAtoms() {
 		return []choice{familyChoice(variable, i, 0)}
 	}
 	if atoms, ok := args[0].(*syntax.List); ok && len(atoms.Items) >= 2 {
@@ -167,32 +144,37 @@ func familyNamed(variable string, d allFamilies, e syntax.Expr) []choice {
 	return nil
 }
 
-// bind makes a family of this kind, with new variables for its parameters.
-func (k familyKind) bind(b binding, size int) (value, problem.Value) {
-	g, name := b.g, b.symbol.Name
+// family makes the chosen member of the domain families, with new variables for its parameters.
+func (b binding) family(c choice) (value, problem.Value) {
+	kind := dist.FamilyKinds[c.index]
+	args := mapped(kind.Params, func(p dist.FamilyParam) array { return b.familyParameter(p, c.atoms) })
+	f, err := kind.New(b.dist, mapped(args, func(a array) []expr.Node { return a.entries })...)
+	if err != nil {
+		panic(syntax.Errorf(b.symbol.Declared(), "%v", err))
+	}
+	written := problem.Value{Text: kind.Name}
+	for _, a := range args {
+		written.Items = append(written.Items, b.pattern(a))
+	}
+	return family{f}, written
+}
+
+// familyParameter leaves out the edges of a range, at which a family would be a point or have fewer atoms.
+func (b binding) familyParameter(p dist.FamilyParam, atoms int) array {
+	g, name := b.g, b.symbol.Name+"."+p.Name
 	above := func(lo expr.Node) numbers { return b.interval(lo, g.Inf(), expr.Ends{LoOpen: true}) }
-	written := func(parameters ...array) problem.Value {
-		return problem.Value{Text: k.name, Items: mapped(parameters, b.pattern)}
-	}
-	switch k.name {
-	case "binomial":
-		n := b.scalar(name+".n", b.integers(g.Int(1), g.Inf()))
-		return family{b.dist.BinomialFamily(n)}, written(scalar(n))
-	case "gamma_family":
-		shape := b.scalar(name+".k", above(g.Int(0)))
-		return family{b.dist.GammaFamily(shape)}, written(scalar(shape))
-	case finiteFamily:
+	entry := func(i int, d numbers) expr.Node { return b.scalar(fmt.Sprintf("%s[%d]", name, i+1), d) }
+	switch p.Range {
+	case dist.Trials:
+		return scalar(b.scalar(name, b.integers(g.Int(1), g.Inf())))
+	case dist.Positive:
+		return scalar(b.scalar(name, above(g.Int(0))))
+	case dist.Atoms:
 		previous := g.NegInf() // the atoms ascend, so that they are distinct and each family is met once
-		atoms := generate(size, func(i int) expr.Node {
-			previous = b.scalar(fmt.Sprintf("%s.atoms[%d]", name, i+1), above(previous))
+		return vector(generate(atoms, func(i int) expr.Node {
+			previous = entry(i, above(previous))
 			return previous
-		})
-		weights := generate(size, func(i int) expr.Node { return b.scalar(fmt.Sprintf("%s.weights[%d]", name, i+1), above(g.Int(0))) })
-		f, err := b.dist.FiniteFamily(atoms, weights)
-		if err != nil {
-			panic(syntax.Errorf(b.symbol.Declared(), "%v", err))
-		}
-		return family{f}, written(vector(atoms), vector(weights))
+		}))
 	}
-	return builtins[k.name].apply(&call{lowering: b.lowering}), problem.Value{Text: k.name}
+	return vector(generate(atoms, func(i int) expr.Node { return entry(i, above(g.Int(0))) }))
 }

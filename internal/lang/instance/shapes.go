@@ -25,7 +25,7 @@ type Shape struct {
 
 type choice struct {
 	name, text string
-	index      int64 // the integer itself, or a place in the set or in familyKinds
+	index      int64 // the integer itself, or a place in the set or in dist.FamilyKinds
 	atoms      int   // of a finite family
 }
 

@@ -148,5 +148,5 @@ func (b binding) fixed(d domain, c choice) (value, problem.Value) {
 	case choices:
 		return d.items[c.index], problem.Value{Text: c.text}
 	}
-	return familyKinds[c.index].bind(b, c.atoms)
+	return b.family(c)
 }
