@@ -13,7 +13,7 @@ import (
 type hypotheses struct {
 	stepsRead int
 	given     map[expr.Node]bool
-	ranges    map[expr.Node]interval.Interval // of the variables
+	ranges    map[expr.Node]interval.Interval // of the variables, and of their differences
 }
 
 // knows reports whether cond follows simply from the lines above. It lets a
@@ -59,15 +59,20 @@ func (l *lowering) readHypotheses() {
 			}
 		}
 		for _, c := range g.Conjuncts(step.Cond) {
-			if l.given[c] = true; g.Op(c) == expr.OpLess || g.Op(c) == expr.OpLessEq {
-				l.narrow(g.Arg(c, 0), g.NegInf(), g.Arg(c, 1), g.Op(c) == expr.OpLess)
-				l.narrow(g.Arg(c, 1), g.Arg(c, 0), g.Inf(), g.Op(c) == expr.OpLess)
+			if l.given[c] = true; g.Op(c) != expr.OpLess && g.Op(c) != expr.OpLessEq {
+				continue
+			}
+			x, y, strictly := g.Arg(c, 0), g.Arg(c, 1), g.Op(c) == expr.OpLess
+			l.narrow(x, g.NegInf(), y, strictly)
+			l.narrow(y, x, g.Inf(), strictly)
+			if g.Op(x) == expr.OpVar && g.Op(y) == expr.OpVar {
+				l.narrow(g.Sub(y, x), g.Int(0), g.Inf(), strictly)
 			}
 		}
 	}
 }
 
-// narrow records that x lies between lo and hi, where that bounds a variable.
+// narrow records that x lies between lo and hi, where that bounds a variable or a finite difference.
 func (l *lowering) narrow(x, lo, hi expr.Node, strictly bool) {
 	g := l.g
 	l.spend(1)
@@ -75,14 +80,14 @@ func (l *lowering) narrow(x, lo, hi expr.Node, strictly bool) {
 	case op == expr.OpMin && g.IsInf(hi, 1), op == expr.OpMax && g.IsInf(lo, -1):
 		l.narrow(g.Arg(x, 0), lo, hi, strictly)
 		l.narrow(g.Arg(x, 1), lo, hi, strictly)
-	case op == expr.OpVar && !g.HasFold(lo) && !g.HasFold(hi):
-		ends := l.enclosed(lo, hi)
-		l.ranges[x] = interval.Intersect(l.rangeOf(x), interval.Span(ends.Value(0), ends.Value(1), strictly, strictly))
+	case (op == expr.OpVar || op == expr.OpSub && g.IsReal(x)) && !g.HasFold(lo) && !g.HasFold(hi):
+		ends := l.enclosed(lo, hi, x)
+		l.ranges[x] = interval.Intersect(ends.Value(2), interval.Span(ends.Value(0), ends.Value(1), strictly, strictly))
 	}
 }
 
-func (l *lowering) rangeOf(leaf expr.Node) interval.Interval {
-	if known, ok := l.ranges[leaf]; ok && known.HasReal() {
+func (l *lowering) rangeOf(n expr.Node) interval.Interval {
+	if known, ok := l.ranges[n]; ok && known.HasReal() {
 		return known
 	}
 	return interval.Reals()
@@ -93,7 +98,8 @@ func (l *lowering) enclosed(roots ...expr.Node) *machine.Evaluator[interval.Inte
 	scratch, inputs := expr.New(), map[expr.Node]expr.Node{}
 	var ranges []interval.Interval
 	for _, n := range l.g.Reachable(roots...) {
-		if l.spend(1); l.g.Op(n) == expr.OpVar || l.g.Op(n) == expr.OpBound {
+		l.spend(1)
+		if _, bounded := l.ranges[n]; bounded || l.g.Op(n) == expr.OpVar || l.g.Op(n) == expr.OpBound {
 			inputs[n], ranges = scratch.Var(len(ranges)), append(ranges, l.rangeOf(n))
 		}
 	}

@@ -47,7 +47,8 @@ func (c *call) support(f family) numbers {
 func (l *lowering) differs(x, y expr.Node) expr.Node {
 	g := l.g
 	cond := l.settle(g.Not(g.Equal(x, y)))
-	if l.knows(g.Less(x, y)) || l.knows(g.Less(y, x)) || l.knows(cond) || l.knows(g.Not(g.Equal(y, x))) {
+	exceeds := func(a, b expr.Node) bool { return l.knows(g.Less(b, a)) || l.knows(g.Less(g.Int(0), g.Sub(a, b))) }
+	if exceeds(y, x) || exceeds(x, y) || l.knows(cond) || l.knows(g.Not(g.Equal(y, x))) {
 		return g.Bool(true)
 	}
 	return cond
