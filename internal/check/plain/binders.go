@@ -10,6 +10,7 @@ type bound struct {
 	symbol *resolve.Symbol
 	domain syntax.Expr
 	filter syntax.Expr
+	inList bool
 }
 
 func boundBy(e *syntax.Comprehension) (vars []bound) {
@@ -32,6 +33,9 @@ func (r *reader) visit(vars []bound, in env, continuous bool, see func(in env, d
 		return see(in, true)
 	}
 	d := r.domain(vars[0].domain, in, continuous)
+	if d.unordered && vars[0].inList {
+		panic(abstain("a list over a support"))
+	}
 	if d.ends != nil && spoiled(d.ends.lo, d.ends.hi) == undefined {
 		return see(in, false)
 	}
@@ -59,7 +63,11 @@ func (r *reader) visit(vars []bound, in env, continuous bool, see func(in env, d
 
 func (r *reader) listed(e *syntax.Comprehension, in env) list {
 	var items []value
-	r.visit(boundBy(e), in, false, func(in env, defined bool) bool {
+	vars := boundBy(e)
+	for i := range vars {
+		vars[i].inList = true
+	}
+	r.visit(vars, in, false, func(in env, defined bool) bool {
 		if !defined {
 			panic(abstain("a list that has no length"))
 		}

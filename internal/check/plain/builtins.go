@@ -237,7 +237,9 @@ func (r *reader) namedDomain(name string, x []value) value {
 	case "natural":
 		return r.part(as[*family](x[0]).natural, x[1])
 	case "support":
-		return r.part(as[*family](x[0]).support, x[1])
+		d := r.part(as[*family](x[0]).support, x[1])
+		d.unordered = true
+		return d
 	}
 	return nil
 }

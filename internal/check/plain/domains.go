@@ -18,6 +18,8 @@ type domain struct {
 	texts     []syntax.Expr
 	ends      *ends // of an interval or a range
 	symmetric bool
+	// unordered says that the language gives its members no order.
+	unordered bool
 }
 
 type ends struct {
