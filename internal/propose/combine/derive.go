@@ -18,19 +18,6 @@ type Prover func(kernel.Goal) (*kernel.Derivation, error)
 // ErrFace says that a closed end of a range was left without a proof.
 var ErrFace = errors.New("no certificate holds at a closed end")
 
-// Prove finds and derives a certificate for a goal that needs no Gram matrix.
-func Prove(k *kernel.Kernel, goal kernel.Goal, o multipliers.Options) (*kernel.Derivation, error) {
-	r, ok := Read(k, goal)
-	if !ok {
-		return nil, multipliers.ErrNotFound
-	}
-	c, err := multipliers.Find(k, r.Problem, o)
-	if err != nil {
-		return nil, err
-	}
-	return Derive(k, goal, r, c, nil)
-}
-
 // Derive turns a certificate of a reading into steps, with every sign shown.
 //
 // The goal may be on another graph than the reading, if its variables have the same numbers. It

@@ -42,7 +42,7 @@ func (d *deriver) find(gap func(r *poly.Ring) poly.Frac, equation bool) comparis
 	if d.spelled == nil {
 		d.spelled = map[string]comparison{}
 		r := newReader(d.k, d.goal.Region, slices.Clip(d.Atoms))
-		r.condition(d.goal.Show)
+		r.Goal, _ = r.condition(d.goal.Show)
 		r.assumeAll(d.goal.Conds())
 		for i, h := range r.Hypotheses {
 			if cond := r.Conds[i]; cond != expr.None && d.Graph.Op(cond).IsComparison() {

@@ -4,12 +4,9 @@
 package combine
 
 import (
-	"maps"
 	"math"
 	"math/big"
-	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/check/enclose"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
@@ -49,11 +46,10 @@ type reader struct {
 	k      *kernel.Kernel
 	region *kernel.Region
 	forms  map[node]poly.Frac
-	vars   map[int]bool
 }
 
 func newReader(k *kernel.Kernel, region *kernel.Region, atoms []node) *reader {
-	return &reader{Reading: Reading{Graph: k.G, Atoms: atoms}, k: k, region: region, forms: map[node]poly.Frac{}, vars: map[int]bool{}}
+	return &reader{Reading: Reading{Graph: k.G, Atoms: atoms}, k: k, region: region, forms: map[node]poly.Frac{}}
 }
 
 var relations = map[expr.Op]multipliers.Relation{
@@ -62,9 +58,25 @@ var relations = map[expr.Op]multipliers.Relation{
 
 func (r *reader) condition(cond node) (c multipliers.Condition, ok bool) {
 	if c.Relation, ok = relations[r.Graph.Op(cond)]; ok {
-		ok = r.k.Exactly(func(ring *poly.Ring) { c.Gap = r.sum(ring, r.Graph.Arg(cond, 1), r.Graph.Arg(cond, 0)) })
+		c.Gap, ok = r.gap(r.Graph.Arg(cond, 0), r.Graph.Arg(cond, 1))
 	}
 	return c, ok
+}
+
+// gap is greater - lesser. Where it has a power of a root, the normal form lowers that.
+func (r *reader) gap(lesser, greater node) (gap poly.Frac, ok bool) {
+	ok = r.k.Exactly(func(ring *poly.Ring) {
+		gap = r.sum(ring, greater, lesser)
+		for p := range gap.Powers {
+			if p.Var >= FirstAtom && p.Exp != poly.Whole(1) {
+				if lowered, ok := r.normalForm(ring, r.Graph.Sub(greater, lesser)); ok {
+					gap = lowered
+				}
+				break
+			}
+		}
+	})
+	return gap, ok
 }
 
 func (r *reader) assume(cond node) {
@@ -73,38 +85,63 @@ func (r *reader) assume(cond node) {
 	}
 }
 
-// assumeAll goes on to the ranges of the variables and the atoms that it meets.
+// assumeAll goes on to what is known of each variable and atom that it meets.
 func (r *reader) assumeAll(conds []node) {
 	for _, cond := range conds {
 		r.assume(cond)
 	}
-	for atom, ranged := 0, map[int]bool{}; atom < len(r.Atoms) || len(ranged) < len(r.vars); {
-		for ; atom < len(r.Atoms); atom++ {
-			r.describe(atom)
-		}
-		for _, v := range slices.Sorted(maps.Keys(r.vars)) {
-			if x, span := r.Graph.Var(v), r.region.Box[v]; !ranged[v] {
-				if ranged[v] = true; span.Integer {
-					r.Whole = append(r.Whole, v)
-				}
-				if span.Lo == span.Hi && !span.LoOpen && !span.HiOpen && r.region.Knows(r.Graph.Equal(x, span.Lo)) {
-					r.assume(r.Graph.Equal(x, span.Lo))
-				}
-				r.assume(r.k.Below(span.Lo, x, span.LoOpen))
-				r.assume(r.k.Below(x, span.Hi, span.HiOpen))
+	met := map[int]bool{}
+	meet := func(c multipliers.Condition) {
+		for _, v := range multipliers.Variables(c.Gap) {
+			switch {
+			case met[v]:
+			case v >= FirstAtom:
+				r.describe(v - FirstAtom)
+			default:
+				r.confine(v)
 			}
+			met[v] = true
 		}
 	}
+	if r.Goal.Gap.Coef != nil {
+		meet(r.Goal)
+	}
+	for i := 0; i < len(r.Hypotheses); i++ {
+		meet(r.Hypotheses[i])
+	}
+}
+
+// confine gives a variable the ends of its range.
+func (r *reader) confine(v int) {
+	x, span := r.Graph.Var(v), r.region.Box[v]
+	if span.Integer {
+		r.Whole = append(r.Whole, v)
+	}
+	if span.Lo == span.Hi && r.region.Knows(r.Graph.Equal(x, span.Lo)) {
+		r.assume(r.Graph.Equal(x, span.Lo))
+	}
+	r.assume(r.k.Below(span.Lo, x, span.LoOpen))
+	r.assume(r.k.Below(x, span.Hi, span.HiOpen))
 }
 
 // describe gives an atom the bounds of its enclosure, and a root its equation.
 func (r *reader) describe(i int) {
 	g, atom := r.Graph, r.Atoms[i]
 	value := r.region.Tape().Value(atom)
-	// Long numbers make long certificates. A constant needs some digits to be of use.
+	side := func(ring *poly.Ring, n node) poly.Frac {
+		if n == atom {
+			return r.atom(n)
+		}
+		return r.form(ring, n)
+	}
+	// Long numbers make long certificates. A constant needs some digits, unless it has an equation.
+	base, num, den := r.root(atom)
 	grid := 16.0
 	if g.IsConstant(atom) {
-		grid = 1e6
+		grid = 1e4
+	}
+	if den > 0 {
+		grid = 1
 	}
 	for _, upper := range []bool{false, true} {
 		end, round := value.Lo(), math.Floor
@@ -122,23 +159,23 @@ func (r *reader) describe(i int) {
 		for _, op := range []expr.Op{expr.OpLess, expr.OpLessEq} {
 			if r.region.Knows(g.Compare(op, a, b)) {
 				r.k.Exactly(func(ring *poly.Ring) {
-					r.Hypotheses = append(r.Hypotheses, multipliers.Condition{Gap: r.sum(ring, b, a), Relation: relations[op]})
+					r.Hypotheses = append(r.Hypotheses, multipliers.Condition{Gap: ring.Difference(side(ring, b), side(ring, a)), Relation: relations[op]})
 					r.Conds = append(r.Conds, g.Compare(op, a, b))
 				})
 				break
 			}
 		}
 	}
-	if base, num, den := r.root(atom); den > 0 {
+	if den > 0 {
 		r.k.Exactly(func(ring *poly.Ring) {
-			gap := ring.Difference(ring.Power(r.form(ring, atom), den), ring.Power(r.form(ring, base), num))
+			gap := ring.Difference(ring.Power(r.atom(atom), den), ring.Power(r.form(ring, base), num))
 			r.Hypotheses, r.Conds = append(r.Hypotheses, multipliers.Condition{Gap: gap, Relation: multipliers.Equal}), append(r.Conds, expr.None)
 		})
 	}
 }
 
 // maxRoot is the highest order of a root that gets its equation.
-const maxRoot = 4
+const maxRoot = 6
 
 // root reads n as a number whose power den is the power num of a base. Otherwise den is 0.
 func (r *reader) root(n node) (base node, num, den int) {
@@ -154,86 +191,3 @@ func (r *reader) root(n node) (base node, num, den int) {
 	}
 	return n, 0, 0
 }
-
-// maxFlattened bounds the walk down one sum, whose parts may be shared many times.
-const maxFlattened = 4096
-
-// sum is plus - minus. It collects the monomials at once, which is most of a long linear form.
-func (r *reader) sum(ring *poly.Ring, plus, minus node) poly.Frac {
-	var terms []poly.Term
-	rest, room := poly.FracOf(new(big.Rat)), maxFlattened
-	var walk func(n node, negated bool)
-	walk = func(n node, negated bool) {
-		r.requireReal(ring, n)
-		op, args := r.Graph.Op(n), r.Graph.Args(n)
-		if room--; room > 0 && isSum(op) {
-			for i, a := range args {
-				walk(a, negated != (op != expr.OpAdd && i == len(args)-1))
-			}
-			return
-		}
-		f := r.form(ring, n)
-		if negated {
-			f = f.Neg()
-		}
-		if len(f.Factors) == 0 {
-			terms = append(terms, f.Term)
-		} else {
-			rest = ring.Sum(rest, f)
-		}
-	}
-	walk(plus, false)
-	walk(minus, true)
-	return ring.Sum(rest, ring.Frac(ring.Collect(terms)))
-}
-
-func isSum(op expr.Op) bool { return op == expr.OpAdd || op == expr.OpSub || op == expr.OpNeg }
-
-func (r *reader) requireReal(ring *poly.Ring, n node) {
-	if ring.Spend(1); !r.Graph.IsReal(n) && !r.region.Tape().Value(n).IsReal() {
-		ring.GiveUp()
-	}
-}
-
-func (r *reader) form(ring *poly.Ring, n node) poly.Frac {
-	f, ok := r.forms[n]
-	if !ok {
-		r.requireReal(ring, n)
-		f = r.convert(ring, n)
-		r.forms[n] = f
-	}
-	return f
-}
-
-func (r *reader) convert(ring *poly.Ring, n node) poly.Frac {
-	g := r.Graph
-	switch args := g.Args(n); g.Op(n) {
-	case expr.OpRat:
-		value, _ := g.RatValue(n)
-		return poly.FracOf(value)
-	case expr.OpVar:
-		r.vars[g.Aux(n)] = true
-		return variable(g.Aux(n))
-	case expr.OpAdd, expr.OpSub, expr.OpNeg:
-		return r.sum(ring, n, g.Int(0))
-	case expr.OpMul:
-		return ring.Product(r.form(ring, args[0]), r.form(ring, args[1]))
-	case expr.OpDiv:
-		return ring.Quotient(r.form(ring, args[0]), r.form(ring, args[1]))
-	case expr.OpPowInt:
-		return ring.Power(r.form(ring, args[0]), g.Aux(n))
-	}
-	// Every power of one root is the same atom.
-	if base, num, den := r.root(n); g.Op(n) == expr.OpPow && den > 0 && num != 1 {
-		return ring.Power(r.form(ring, g.Pow(base, g.Frac(1, int64(den)))), num)
-	}
-	if !slices.Contains(r.Atoms, n) {
-		if !g.IsReal(n) && !r.region.Has(enclose.Regular, n) {
-			ring.GiveUp()
-		}
-		r.Atoms = append(r.Atoms, n)
-	}
-	return variable(FirstAtom + slices.Index(r.Atoms, n))
-}
-
-func variable(v int) poly.Frac { return poly.Frac{Term: poly.Var(v)[0]} }

@@ -45,7 +45,8 @@ func whole(e poly.Exponent) int {
 	return k
 }
 
-func variables(f poly.Frac) (vars []int) {
+// Variables lists those of f, ascending.
+func Variables(f poly.Frac) (vars []int) {
 	for p := range f.Powers {
 		vars = append(vars, p.Var)
 	}

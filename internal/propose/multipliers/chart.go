@@ -56,7 +56,7 @@ func (a *arithmetic) bestChart(hypotheses []Condition, parameters []int) (best *
 	var scalars []int
 	coupled := false
 	for i, h := range hypotheses {
-		if vars := variables(h.Gap); !slices.ContainsFunc(vars, func(v int) bool { return !slices.Contains(parameters, v) }) {
+		if vars := Variables(h.Gap); !slices.ContainsFunc(vars, func(v int) bool { return !slices.Contains(parameters, v) }) {
 			scalars, coupled = append(scalars, i), coupled || len(vars) > 1
 		}
 	}
@@ -152,7 +152,7 @@ func (c *chart) add(v int) *parameter {
 // solve reads a hypothesis as an end of v, if it is linear in v and holds no later parameter.
 func (c *chart) solve(i, v int) *end {
 	gap := c.hypotheses[i].Gap
-	vars := variables(gap)
+	vars := Variables(gap)
 	if !slices.Contains(vars, v) || slices.ContainsFunc(vars, func(other int) bool { return other != v && c.parameter(other) == nil }) {
 		return nil
 	}

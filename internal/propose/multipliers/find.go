@@ -2,8 +2,6 @@ package multipliers
 
 import (
 	"errors"
-	"math"
-	"math/big"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/propose/sdp"
@@ -76,6 +74,9 @@ func (s *session) search(o Options) (*Certificate, error) {
 		o.MaxRaise = 0
 	}
 	var attempts []attempt
+	if s.isPositive(s.goal.poly) {
+		s.side, attempts = nil, []attempt{{nil, level{termwise: true}}}
+	}
 	for raise := 0; raise <= o.MaxRaise+headStart; raise++ {
 		if raise <= o.MaxRaise {
 			attempts = append(attempts, attempt{needed, level{raise: raise}})
@@ -84,7 +85,7 @@ func (s *session) search(o Options) (*Certificate, error) {
 			attempts = append(attempts, attempt{s.linear, level{raise: late}})
 		}
 		if raise > 0 && raise <= o.MaxRaise && raise%2 == 0 && len(needed) > 0 {
-			attempts = append(attempts, attempt{needed, level{raise, true}})
+			attempts = append(attempts, attempt{needed, level{raise: raise, squares: true}})
 		}
 	}
 	err = ErrNotFound
@@ -141,89 +142,4 @@ func (m *model) thinned() *sdp.Program {
 		}
 	}
 	return &thin
-}
-
-// sampleValues are values of a u with no simple relation to each other, nor to a special step size.
-var sampleValues = []*big.Rat{big.NewRat(2, 3), big.NewRat(7, 4), big.NewRat(23, 2), big.NewRat(1, 11), big.NewRat(5, 7), big.NewRat(17, 5), big.NewRat(3, 13)}
-
-// samplePoints lists a few values of the axes that meet the side conditions.
-func (s *session) samplePoints() (points [][]*big.Rat) {
-	const wanted, tries = 4, 28
-	for try := 0; try < tries && len(points) < wanted; try++ {
-		point := make([]*big.Rat, len(s.axes))
-		for i := range point {
-			point[i] = sampleValues[(try+i*(1+try/len(sampleValues)+try%2*5))%len(sampleValues)]
-			if s.unbounded>>i&1 != 0 && (try+1)>>(i%4)&1 == 0 {
-				point[i] = new(big.Rat).Neg(point[i])
-			}
-		}
-		if !slices.ContainsFunc(s.side, func(f *fact) bool {
-			value := s.at(f, point).entries
-			return len(value) == 0 || !f.relation.holds(value[0].coef.Sign())
-		}) {
-			points = append(points, point)
-		}
-		if len(s.axes) == 0 {
-			break
-		}
-	}
-	return points
-}
-
-// price favours hypotheses with few terms, which join neighbouring iterates as proofs on paper do.
-// It grows so fast that two steps cost less than one that skips an iterate.
-func price(terms int) float64 {
-	const short, long, growth = 4, 10, 4
-	return math.Pow(float64(min(max(terms, short), long))/short, growth)
-}
-
-// reused is the share of its price that a hypothesis keeps once a sample needs it.
-const reused = 0.01
-
-// support solves small programs at samples of the parameters. It stops at one with no solution,
-// and otherwise lists the linear hypotheses that they need.
-func (s *session) support() ([]*fact, error) {
-	points := s.samplePoints()
-	if len(s.unknowns) == 0 || len(points) == 0 {
-		return s.linear, nil
-	}
-	needed := map[*fact]bool{}
-	for _, point := range points {
-		goal, origins := s.at(s.goal, point), map[*fact]*fact{}
-		var linear []*fact
-		for _, f := range s.linear {
-			linear = append(linear, s.at(f, point))
-			origins[linear[len(linear)-1]] = f
-		}
-		if len(goal.entries) == 0 {
-			continue
-		}
-		m := s.newModel(&sdp.Program{}, goal, linear, nil, level{}).weigh(goal)
-		if m.err != nil {
-			return nil, m.err
-		}
-		if _, err := sdp.Centre(s.meter, m.program); errors.Is(err, sdp.ErrInfeasible) {
-			return nil, ErrFails
-		} else if err != nil {
-			return nil, err
-		}
-		prices := map[int]float64{}
-		for _, p := range m.pieces {
-			if f := origins[p.fact]; f != nil && f.relation != Equal {
-				if prices[p.block] = price(len(p.fact.entries)); needed[f] {
-					prices[p.block] *= reused
-				}
-			}
-		}
-		if len(prices) == 0 {
-			return s.linear, nil
-		}
-		blocks, err := sdp.Sparse(s.meter, m.program, prices)
-		for _, p := range m.pieces {
-			if f := origins[p.fact]; f != nil && (err != nil || blocks[p.block]) {
-				needed[f] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(s.linear), func(f *fact) bool { return f.relation != Equal && !needed[f] }), nil
 }

@@ -16,6 +16,8 @@ type level struct {
 	// squares lets the multiplier of a linear hypothesis be a sum of squares. Otherwise it only has
 	// coefficients that are not negative.
 	squares bool
+	// termwise allows no square at all.
+	termwise bool
 }
 
 // element is a monomial times a leaf.
@@ -85,7 +87,7 @@ func (s *session) newModel(program *sdp.Program, goal *fact, linear, side []*fac
 		m.multiply(f, l.squares)
 	}
 	for i, f := range append([]*fact{one}, side...) {
-		m.multiply(f, true)
+		m.multiply(f, !l.termwise)
 		switch {
 		case f.relation == Equal:
 			for _, v := range s.unknowns {

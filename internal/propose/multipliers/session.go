@@ -7,7 +7,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
 )
 
-// MaxParameters is the most parameters of a problem.
+// MaxParameters is the most parameters of a problem, apart from as many that equations give.
 const MaxParameters = 32
 
 // exponents is a monomial in the axes of a session.
@@ -47,8 +47,9 @@ type cell struct {
 // entry is a term of a form.
 type entry struct {
 	cell
-	chosen int
-	coef   *big.Rat
+	chosen      int
+	coef        *big.Rat
+	approximate float64
 }
 
 // fact is what a multiplier multiplies: a product of hypotheses, which may be empty.
@@ -84,7 +85,7 @@ func (a *arithmetic) newSession(p Problem, chosen []int) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(parameters) > MaxParameters {
+	if len(parameters) > 2*MaxParameters {
 		return nil, &TooLargeError{Equations: len(p.Hypotheses), Unknowns: len(isUnknown)}
 	}
 	s := &session{chart: a.bestChart(p.Hypotheses, parameters), problem: p, chosen: chosen, isUnknown: isUnknown}
@@ -105,7 +106,7 @@ func (a *arithmetic) newSession(p Problem, chosen []int) (*session, error) {
 			continue
 		}
 		f, ok := s.formOf(h.Gap)
-		if value, constant := f.poly.Constant(); !ok || constant && h.Relation.holds(value.Sign()) {
+		if !ok || len(f.poly) == 0 && h.Relation != Above || h.Relation != Equal && s.isPositive(f.poly) {
 			continue
 		}
 		forms = append(forms, f.poly)
@@ -123,6 +124,9 @@ func (a *arithmetic) newSession(p Problem, chosen []int) (*session, error) {
 			}
 			s.axes = append(s.axes, x)
 		}
+	}
+	if len(s.axes) > MaxParameters {
+		return nil, &TooLargeError{Equations: len(p.Hypotheses), Unknowns: len(isUnknown)}
 	}
 	for _, f := range s.facts() {
 		if err := s.flatten(f); err != nil {
@@ -143,7 +147,8 @@ func (s *session) flatten(f *fact) error {
 	shrink := poly.Term{Coef: new(big.Rat).Inv(new(big.Rat).Abs(largest))}
 	f.poly, f.ofU = s.Scale(f.poly, shrink), f.ofU.Times(shrink.Coef)
 	for _, t := range f.poly {
-		e := entry{cell{unknown: none}, none, t.Coef}
+		e := entry{cell: cell{unknown: none}, chosen: none, coef: t.Coef}
+		e.approximate, _ = t.Coef.Float64()
 		for _, p := range t.Mono {
 			switch axis := slices.IndexFunc(s.axes, func(x *parameter) bool { return x.v == p.Var }); {
 			case whole(p.Exp) > maxDegree:
@@ -214,7 +219,7 @@ func (s *session) at(f *fact, point []*big.Rat) *fact {
 		if place, ok := places[e.unknown]; ok {
 			fixed.entries[place].coef = new(big.Rat).Add(fixed.entries[place].coef, e.coef)
 		} else {
-			places[e.unknown], fixed.entries = len(fixed.entries), append(fixed.entries, entry{cell{unknown: e.unknown}, none, e.coef})
+			places[e.unknown], fixed.entries = len(fixed.entries), append(fixed.entries, entry{cell: cell{unknown: e.unknown}, chosen: none, coef: e.coef})
 		}
 	}
 	fixed.entries = slices.DeleteFunc(fixed.entries, func(e entry) bool { return e.coef.Sign() == 0 })

@@ -149,6 +149,6 @@ func traceSearch(t *testing.T, p *problem.Problem) {
 			t.Logf("%6dk %2d %*s%s %.400s", k.Work()/1000, s.fuel, s.depth, "", st.Rule, strings.Join(parts, " "))
 		}
 	}
-	_, left := s.search(cmp.Or(*budget, DefaultBudget(p)))
+	_, left := s.search(cmp.Or(*budget, DefaultBudget(p)), algebraBudget)
 	t.Log("left:", left)
 }

@@ -18,6 +18,11 @@ type inspector struct {
 func (s *inspector) isVast(n node) bool {
 	// No polynomial that a user writes out has a higher degree than this.
 	const most = 100
+	return s.degree(n, most+1) > most
+}
+
+// degree is that of n as it is written, or the limit if that is less.
+func (s *inspector) degree(n node, limit int) int {
 	degrees := map[node]int{}
 	for _, m := range s.subterms(n) {
 		args, degree := s.g.Args(m), boolIndex(s.g.Op(m) == expr.OpVar)
@@ -28,11 +33,11 @@ func (s *inspector) isVast(n node) bool {
 		case op == expr.OpMul, op == expr.OpDiv:
 			degree = degrees[args[0]] + degrees[args[1]]
 		case op == expr.OpPowInt && s.g.Op(args[0]) != expr.OpVar:
-			degree *= min(max(s.g.Aux(m), -s.g.Aux(m)), most+1)
+			degree *= min(max(s.g.Aux(m), -s.g.Aux(m)), limit)
 		}
-		degrees[m] = min(degree, most+1)
+		degrees[m] = min(degree, limit)
 	}
-	return degrees[n] > most
+	return degrees[n]
 }
 
 // summands lists the terms of a sum, each with its sign.

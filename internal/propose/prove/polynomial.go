@@ -8,10 +8,14 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
 )
 
-// polynomials proves an inequality by Sturm's theorem, a sum of squares, or the inequality of the means.
+// polynomials proves an inequality by Sturm's theorem, multipliers and squares, or the inequality of the means.
 type polynomials struct {
 	*engine
 	rewriter *rewriter
+	// thorough allows higher degrees, and cases on the order of the variables.
+	thorough bool
+	// tried holds, for each goal that multipliers did not prove, the work that would be needed to try again.
+	tried map[goal]int64
 }
 
 // maxSquarings bounds how often both sides are squared to remove roots, as each doubles the degree.
@@ -22,7 +26,11 @@ func (s *polynomials) algebraic(g goal) *derivation {
 	if _, op, ok := s.k.Gap(g); !ok || op == expr.OpEqual || s.g.HasFold(g.Show) || s.isVast(g.Show) {
 		return nil
 	}
-	return s.limited(s.halfOfTheWork(), g, first(s.symbolicMeans, s.expanded(maxSquarings)))
+	share := s.halfOfTheWork()
+	if s.thorough {
+		share = s.k.Left()
+	}
+	return s.limited(share, g, first(s.symbolicMeans, s.expanded(maxSquarings)))
 }
 
 func (s *polynomials) expanded(squarings int) tactic {
@@ -41,18 +49,31 @@ func (s *polynomials) expanded(squarings int) tactic {
 			}
 		}
 		sign := g.StrictSign(whole.Denominator)
+		if sign == 0 && s.thorough {
+			if positive, negative := s.samples.signs(g.Region, whole.Denominator); positive != negative {
+				sign = 2*boolIndex(positive) - 1
+			}
+		}
 		if sign == 0 {
 			return nil
 		}
 		e := expansion{s, g.Region, nil, whole.Atoms}
 		s.k.Exactly(func(r *poly.Ring) { e.p = r.Scale(whole.Num, poly.Term{Coef: big.NewRat(int64(sign), 1)}) })
-		for _, propose := range []func() tactic{e.sumOfSquares, e.means, e.onSimplex, e.onBox, func() tactic { return e.squared(squarings) }} {
-			t := propose()
+		multiplier := whole.Denominator
+		if sign < 0 {
+			multiplier = s.negated(multiplier)
+		}
+		tactics := []tactic{e.means(), e.squared(squarings)}
+		// Squaring loses nothing, and a root in many variables makes a large program.
+		if (tactics[1] == nil || len(s.g.Vars(gap)) < manyVariables) && !e.needsCalculus() {
+			tactics = append(tactics, s.combination)
+		}
+		for _, t := range tactics {
 			if t == nil {
 				continue
 			}
-			if multiplier := s.g.Mul(s.g.Int(int64(sign)), whole.Denominator); !s.g.IsInt(multiplier, 1) {
-				t = s.rule(step("rewrite", s.g.Int(0), s.g.Mul(gap, multiplier), multiplier), t)
+			if !s.g.IsInt(multiplier, 1) {
+				t = s.rewriter.having(s.rule(step("rewrite", s.g.Int(0), s.g.Mul(gap, multiplier), multiplier), t), s.k.Positive(multiplier, true))
 			}
 			if d := t(g); d != nil {
 				return d
@@ -64,7 +85,7 @@ func (s *polynomials) expanded(squarings int) tactic {
 
 // remainder proves what is left of a gap once a known inequality is taken from it.
 func (s *polynomials) remainder(g goal) *derivation {
-	return first(s.rule(step("identity")), s.rewriter.tidied(first(s.evident, s.sumOfSquares)))(g)
+	return first(s.rule(step("identity")), s.rewriter.tidied(first(s.evident, s.combination)))(g)
 }
 
 // symbolicMeans tries weights that are variables: the exponents of a geometric mean on the lesser
@@ -86,20 +107,6 @@ func (s *polynomials) symbolicMeans(g goal) *derivation {
 			if d := s.by(g, step("means", terms...), s.remainder); d != nil {
 				return d
 			}
-		}
-	}
-	return nil
-}
-
-// sumOfSquares proves a gap that is a polynomial with no denominator.
-func (s *polynomials) sumOfSquares(g goal) *derivation {
-	gap, _, ok := s.k.Gap(g)
-	if !ok {
-		return nil
-	}
-	if whole, ok := g.Expand(gap); ok && s.g.IsInt(whole.Denominator, 1) {
-		if t := (expansion{s, g.Region, whole.Num, whole.Atoms}).sumOfSquares(); t != nil {
-			return t(g)
 		}
 	}
 	return nil

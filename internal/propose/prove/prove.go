@@ -49,6 +49,9 @@ const (
 	longFormulaBudget   = 4_000_000
 	sixVariablesBudget  = 2_500_000
 	manyVariablesBudget = 1_200_000
+	// algebraBudget is for a last attempt by multipliers, whatever the number of variables.
+	// A third of it pays for a program of about 200 equations, as three roots in three variables make.
+	algebraBudget = 60_000_000
 )
 
 // DefaultBudget is the work allowed for a problem. Claims in many variables and long formulas
@@ -77,8 +80,9 @@ func DefaultBudget(p *problem.Problem) int64 {
 
 // Prove looks for a proof, and checks the one that it returns. It leaves p as it is.
 func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
+	algebra := o.Budget
 	if o.Budget <= 0 {
-		o.Budget = DefaultBudget(p)
+		o.Budget, algebra = DefaultBudget(p), algebraBudget
 	}
 	own := p.Clone()
 	k := kernel.New(ctx, own.Graph)
@@ -91,7 +95,7 @@ func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
 		return Outcome{Left: describePoint(p, at.Point), Suspects: []problem.Point{at.Point}, Work: k.Work()}
 	}
 	s := newStrategy(k, own, o.Tight)
-	records, left := s.search(min(o.Budget, maxBudget))
+	records, left := s.search(min(o.Budget, maxBudget), algebra)
 	if left != "" {
 		return Outcome{Left: left, Suspects: s.samples.exactSuspects(len(p.Vars)), Work: k.Work()}
 	}

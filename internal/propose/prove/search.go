@@ -4,30 +4,27 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 )
 
-// rounds lists the attempts at each goal of a problem: its fuel, its patience, and its
-// share of the work that is left, in percent. Fuel grows, so short proofs are found first; the fourth
-// round gives bisection all that it can use.
-var rounds = []struct {
+// round is an attempt at a goal: its fuel, its patience, and its share of the work that is left, in percent.
+type round struct {
 	fuel            int
 	patience, share int64
-}{{3, 60_000, 15}, {6, 150_000, 25}, {10, 150_000, 30}, {6, maxBudget, 50}, {20, 400_000, 100}}
+}
+
+// rounds lists the attempts at each goal of a problem. Fuel grows, so short proofs are found first;
+// the fourth round gives bisection all that it can use.
+var rounds = []round{{3, 60_000, 15}, {6, 150_000, 25}, {10, 150_000, 30}, {6, maxBudget, 50}, {20, 400_000, 100}}
 
 // partsBudgetFactor lets each of several coordinates have a budget like the whole's.
 const partsBudgetFactor = 8
 
-// search proves the goals of the problem, or says what was left.
-func (s *strategy) search(budget int64) (records []kernel.Record, left string) {
+// search proves the goals of the problem, or says what was left. The second budget is for a last attempt at each.
+func (s *strategy) search(budget, algebra int64) (records []kernel.Record, left string) {
 	var goals []goal
 	var proofs []*derivation
 	_ = s.k.Within(maxBudget, func() {
 		goals = s.k.Goals(s.p)
 		for _, g := range goals {
-			// The parts of a sum have few variables, and so earn more than the whole was given.
-			d := s.limited(min(partsBudgetFactor*budget, fewVariablesBudget), g, s.separator.separately)
-			if before := s.k.Work(); d == nil {
-				d = s.limited(budget, g, s.deepen)
-				budget -= s.k.Work() - before
-			}
+			d := s.attempt(g, &budget, algebra)
 			if d == nil {
 				return
 			}
@@ -44,18 +41,41 @@ func (s *strategy) search(budget int64) (records []kernel.Record, left string) {
 	return records, ""
 }
 
+// attempt takes the work of the rounds from the budget. Multipliers have their own.
+func (s *strategy) attempt(g goal, budget *int64, algebra int64) *derivation {
+	// The parts of a sum have few variables, and so earn more than the whole was given.
+	d := s.limited(min(partsBudgetFactor**budget, fewVariablesBudget), g, s.separator.separately)
+	search := func(rounds []round) {
+		if before := s.k.Work(); d == nil && len(rounds) > 0 {
+			d = s.limited(*budget, g, func(g goal) *derivation { return s.inRounds(g, rounds) })
+			*budget -= s.k.Work() - before
+		}
+	}
+	early, prospect := rounds, s.polynomials.prospect(g)
+	if prospect == likely {
+		early = rounds[:1]
+	}
+	if search(early); d == nil && prospect > remote && !s.samples.isFalse(g) {
+		d = s.limited(algebra, g, first(s.byAlgebraAlone, s.byTangents))
+	}
+	search(rounds[len(early):])
+	return d
+}
+
 // firstBisectionDivisor leaves most of the work to the rounds, in case bisection fails.
 const firstBisectionDivisor = 4
 
-func (s *strategy) deepen(g goal) (d *derivation) {
+func (s *strategy) deepen(g goal) *derivation { return s.inRounds(g, rounds) }
+
+func (s *strategy) inRounds(g goal, attempts []round) (d *derivation) {
 	s.samples.watch(g)
 	// The derivatives of an iterated map are too long to be of use, so bisection has the first turn.
-	if gap, _, ok := s.k.Gap(g); ok && s.isVast(gap) && s.evident(g) == nil && !s.samples.isFalse(g) {
+	if gap, _, ok := s.k.Gap(g); ok && attempts[0] == rounds[0] && s.isVast(gap) && s.evident(g) == nil && !s.samples.isFalse(g) {
 		if d = s.bisector.bisect(g, s.k.Left()/firstBisectionDivisor); d != nil {
 			return d
 		}
 	}
-	for _, round := range rounds {
+	for _, round := range attempts {
 		s.fuel, s.patience = round.fuel, round.patience
 		if d = s.limited(s.k.Left()/100*round.share, g, s.prove); d != nil || s.samples.isFalse(g) {
 			break

@@ -46,7 +46,7 @@ func newStrategy(k *kernel.Kernel, p *problem.Problem, tight [][]float64) *strat
 	}
 	s.inductor = &inductor{engine: e, rewriter: s.rewriter}
 	s.floors = &floors{engine: e}
-	s.polynomials = &polynomials{engine: e, rewriter: s.rewriter}
+	s.polynomials = &polynomials{engine: e, rewriter: s.rewriter, tried: map[goal]int64{}}
 	s.substituter = &substituter{engine: e, bisector: s.bisector, repairer: s.repairer, rewriter: s.rewriter, hypotheses: s.hypotheses, statedVars: len(p.Vars)}
 	s.separator = &separator{engine: e, rewriter: s.rewriter, provePart: s.deepen}
 	e.general, s.order = s.attack, s.tactics()

@@ -26,7 +26,7 @@ type echelon struct {
 
 func newEchelon(m Meter, p *Program) (*echelon, error) {
 	e := &echelon{layout: newLayout(p.Blocks)}
-	if err := Afford(m, len(p.Rows), e.width); err != nil {
+	if err := afford(m, len(p.Rows), e.width, sparseShare); err != nil {
 		return nil, err
 	}
 	rows, reluctance := e.dense(p)

@@ -40,11 +40,14 @@ func Exact(m Meter, p *Program) (Solution, error) {
 		if err != nil {
 			return nil, err
 		}
+		if solution := f.round(e, f.vertex(e), grids[:1]); solution != nil {
+			return solution, nil
+		}
 		a, err := e.centre(m, p.Positive)
 		if err != nil {
 			return nil, err
 		}
-		if solution := f.round(e, a.last); solution != nil {
+		if solution := f.round(e, a.last, grids); solution != nil {
 			return solution, nil
 		}
 		if !f.reduce(a) {
@@ -57,8 +60,16 @@ func Exact(m Meter, p *Program) (Solution, error) {
 // grids lists the denominators that are tried. The first have the factors of most textbook proofs.
 var grids = []int64{1, 2, 4, 12, 20, 100, 1e3, 1e4, 1e5, 1e6, 1e8, 1e10}
 
+// vertex has 1 in the first Positive block, and 0 elsewhere. Where the equations leave no choice,
+// as for a quadratic form, its pivots complete the solution with no optimisation.
+func (f *face) vertex(e *echelon) Point {
+	x := Point{e.layout, make([]float64, e.width)}
+	x.Set(f.Positive[slices.IndexFunc(f.Positive, func(b int) bool { return f.Blocks[b].Size > 0 })], 0, 0, 1)
+	return x
+}
+
 // round puts all entries but the pivots on a grid, and solves for the pivots.
-func (f *face) round(e *echelon, x Point) Solution {
+func (f *face) round(e *echelon, x Point, grids []int64) Solution {
 	unit := 0.0
 	for _, b := range f.Positive {
 		if f.Blocks[b].Size > 0 {

@@ -63,14 +63,16 @@ const (
 	flopsPerUnit = 48
 	// usualIterations is what one solve takes on the lemmas of the tests.
 	usualIterations = 16
+	// sparseShare is the most of a dense factorisation that an echelon form takes, as the rows are sparse.
+	sparseShare = 0.05
 	// maxEntries bounds the dense matrix of equations, which is held three times: 100 MB in all.
 	maxEntries = 4 << 20
 )
 
-// Afford refuses a program of a size at which one solve would pass the work that is left.
-func Afford(m Meter, equations, unknowns int) error {
-	rank, width := int64(min(equations, unknowns)), int64(unknowns)
-	if int64(equations)*width > maxEntries || usualIterations*rank*rank*width/flopsPerUnit > m.Left() {
+// afford refuses a program of a size at which some dense factorisations would pass the work that is left.
+func afford(m Meter, equations, unknowns int, factorisations float64) error {
+	rank, width := float64(min(equations, unknowns)), float64(unknowns)
+	if float64(equations)*width > maxEntries || factorisations*rank*rank*width/flopsPerUnit > float64(m.Left()) {
 		return &TooLargeError{equations, unknowns}
 	}
 	return nil

@@ -27,6 +27,9 @@ func (a approach) shrank(block, i int, factor float64) bool {
 // centre minimises t >= 0 with A(X) = t·A(I) and trace(X) = trace(I). That program and its dual
 // have interior points, and where t reaches 0 the path ends at a solution of the greatest rank.
 func (e *echelon) centre(m Meter, positive []int) (approach, error) {
+	if err := afford(m, len(e.rows)-e.free, e.width, usualIterations); err != nil {
+		return approach{}, err
+	}
 	cones := e.cones()
 	trace, cost := make([]float64, e.width+1), make([]float64, e.width+1)
 	for _, c := range cones {
@@ -90,6 +93,9 @@ func Minimise(m Meter, p *Program, cost Point) (Point, error) {
 	f := newFace(m, p)
 	e, err := f.echelon()
 	if err != nil {
+		return Point{}, err
+	}
+	if err := afford(m, len(e.rows)-e.free, e.width, usualIterations); err != nil {
 		return Point{}, err
 	}
 	prices, unit := make([]float64, e.width), make([]float64, e.width)

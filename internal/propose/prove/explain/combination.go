@@ -54,7 +54,7 @@ func Combination(g *expr.Graph, step kernel.Step, names []string, label func(les
 		return []string{heading + " " + lines[0]}
 	}
 	for i := range lines {
-		lines[i] = "  " + lines[i]
+		lines[i] = "+ " + lines[i]
 	}
 	return append([]string{heading + " the sum of these, none of them negative:"}, lines...)
 }
@@ -65,4 +65,15 @@ func combination(e *explainer, d *derivation) string {
 		e.name(t)
 	}
 	return strings.Join(Combination(e.g, d.Step, e.names, nil), "\n")
+}
+
+// endsInCombination reports whether the outline of a derivation writes out the difference of its goal.
+func endsInCombination(d *derivation) bool {
+	switch d.Step.Rule {
+	case "have":
+		return endsInCombination(d.Parts[len(d.Parts)-1])
+	case "cases":
+		return endsInCombination(d.Parts[1])
+	}
+	return d.Step.Rule == "combine"
 }

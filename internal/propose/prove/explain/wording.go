@@ -25,6 +25,9 @@ var wordings = map[string]wording{
 		if d.Parts[0].Step.Rule == "evident" {
 			return "by algebra it is " + e.format(d.Parts[0].Goal.Show)
 		}
+		if !e.g.IsInt(d.Step.Terms[2], 1) && endsInCombination(d.Parts[0]) {
+			return "multiply both sides by " + e.term(d, 2)
+		}
 		return ""
 	}},
 	"apply": {"algebra", func(_ *explainer, d *derivation) string {
@@ -187,6 +190,10 @@ func (e *explainer) role(d *derivation, i int) string {
 	}
 	const slope, curve = "the derivative's sign", "the second derivative's sign"
 	switch upper := strings.HasPrefix(d.Step.Data, kernel.Upper); d.Step.Rule {
+	case "rewrite":
+		if endsInCombination(d.Parts[0]) {
+			return "then"
+		}
 	case "peel":
 		return at(upper)
 	case "monotone":
