@@ -198,7 +198,9 @@ func (b *Builder) closedMean(body node, v variable) node {
 	}
 	terms := e.of(body)
 	if terms == nil {
-		return expr.None
+		mean := b.exceptAtPoints(body, v)
+		b.used[closedForm] = b.used[closedForm] || mean != expr.None
+		return mean
 	}
 	var means, finite []node
 	for _, t := range terms {
