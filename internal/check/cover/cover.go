@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
+	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
@@ -33,6 +34,14 @@ func Label(shape, text string) string {
 
 // Check returns nil if the proofs show that the claim is defined and holds at every point.
 func Check(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
+	// A general proof stands alone, and covers every shape at once.
+	var plan reduce.Plan
+	if len(proofs) == 1 && json.Unmarshal(proofs[0].Proof, &plan) == nil && plan.Format == reduce.Format {
+		if err := reduce.Check(ctx, claim.Typed(), &plan); err != nil {
+			return fmt.Errorf("the proof does not check: %w", err)
+		}
+		return nil
+	}
 	shapes, all := claim.Shapes(MostShapes, rand.New(rand.NewPCG(0, 0)))
 	if !all {
 		return errors.New("the claim has more cases than a proof can cover")

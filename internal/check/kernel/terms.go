@@ -118,6 +118,9 @@ func (k *Kernel) WriteTerms(goal Goal, terms []expr.Node) (string, error) {
 	return strings.Join(words, " "), err
 }
 
+// Word is how a certificate writes the operation at a node.
+func Word(g *expr.Graph, n expr.Node) string { return operationWord(g.Op(n), g.Aux(n)) }
+
 func operationWord(op expr.Op, aux int) string {
 	switch op {
 	case expr.OpPowInt:

@@ -135,6 +135,14 @@ func (g *Graph) With(n Node, args ...Node) Node {
 	return g.build(g.Op(n), g.nodes[n].aux, args)
 }
 
+// Like is With for a node of another graph, which is no variable.
+func (g *Graph) Like(from *Graph, n Node, args ...Node) Node {
+	if len(args) == 0 {
+		return g.Import(from, n)
+	}
+	return g.build(from.Op(n), from.nodes[n].aux, args)
+}
+
 func (g *Graph) build(op Op, aux int32, args []Node) Node {
 	switch {
 	case op.IsUnary():

@@ -49,6 +49,15 @@ func (c Class) Between(g *expr.Graph, p Pair) (facts []Fact) {
 	return append(facts, c.OfValues(g, p.Rise, p.XX)...)
 }
 
+// UnderParabola lists the facts about a pair that bound f(x) from above. They follow from those of Between, and are
+// apart because a textbook proof starts from them.
+func (c Class) UnderParabola(g *expr.Graph, p Pair) []Fact {
+	if c.L == expr.None {
+		return nil
+	}
+	return []Fact{{"the descent lemma", g.Sub(g.Mul(g.Half(c.L), p.XX), g.Sub(p.Rise, p.Slope))}}
+}
+
 // OfValues lists the facts about f(x) - f(y) and norm(x - y)^2, which need no vector at either point.
 func (c Class) OfValues(g *expr.Graph, rise, xx expr.Node) []Fact {
 	if c.G == expr.None {

@@ -1,0 +1,309 @@
+package reduce
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
+)
+
+// evaluator reads a typed expression as a term. Where its needs hold, the two have the same value, or are both undefined.
+type evaluator struct {
+	*Terms
+	variables map[*resolve.Symbol]Node
+	lets      map[*resolve.Symbol]lazy
+	terms     map[termKey]lazy
+	// pending is the least index among the terms of each seq that are being made.
+	pending map[*resolve.Symbol]int64
+	nesting int
+}
+
+// value is a term, or else a seq or a function that is known by its name.
+type value struct {
+	node     Node
+	seq      *term.Definition
+	function *resolve.Symbol
+}
+
+// lazy is a value whose needs count only where it is used.
+type lazy struct {
+	value
+	needs []Node
+}
+
+type termKey struct {
+	seq   *resolve.Symbol
+	index int64
+}
+
+type env struct {
+	symbol *resolve.Symbol
+	value  lazy
+	outer  *env
+}
+
+func (in *env) with(s *resolve.Symbol, n Node) *env { return &env{s, lazy{value: value{node: n}}, in} }
+
+func newEvaluator(t *Terms, variables map[*resolve.Symbol]Node) *evaluator {
+	return &evaluator{Terms: t, variables: variables, lets: map[*resolve.Symbol]lazy{}, terms: map[termKey]lazy{}, pending: map[*resolve.Symbol]int64{}}
+}
+
+func noRule(at syntax.Node) *RefusedError {
+	return refuse("the claim uses %s, for which there is no general rule", syntax.Quote(at))
+}
+
+func (e *evaluator) delay(x term.Expr, in *env) (l lazy) {
+	l.needs = e.collect(func() { l.value = e.eval(x, in) })
+	return l
+}
+
+func (e *evaluator) force(l lazy) value {
+	e.need(l.needs...)
+	return l.value
+}
+
+func (e *evaluator) node(x term.Expr, in *env) Node {
+	v := e.eval(x, in)
+	if v.seq != nil || v.function != nil {
+		panic(noRule(x))
+	}
+	return v.node
+}
+
+// mostNesting keeps the stack small. A seq takes a few levels for each term.
+const mostNesting = 5000
+
+func (e *evaluator) eval(x term.Expr, in *env) value {
+	e.spend()
+	if e.nesting++; e.nesting > mostNesting {
+		panic(refuse("the claim nests too deeply for a general proof"))
+	}
+	defer func() { e.nesting-- }()
+	switch x := x.(type) {
+	case *term.Local:
+		for in.symbol != x.Symbol {
+			in = in.outer
+		}
+		return e.force(in.value)
+	case *term.Use:
+		return e.use(x)
+	case *term.FunctionName:
+		return value{function: x.Symbol}
+	case *term.Call:
+		var params *env
+		for i, param := range x.Params {
+			params = &env{param, e.delay(x.Args[i], in), params}
+		}
+		return e.eval(x.Body, params)
+	case *term.Dispatch:
+		switch f := e.eval(x.Callee, in); {
+		case x.Functions[f.function] != nil:
+			return e.eval(x.Functions[f.function], in)
+		case x.OfRealFunction != nil:
+			return e.eval(x.OfRealFunction, in)
+		}
+	}
+	return value{node: e.operation(x, in)}
+}
+
+func (e *evaluator) use(x *term.Use) value {
+	s := x.Symbol
+	if n, ok := e.variables[s]; ok {
+		return value{node: n}
+	}
+	switch {
+	case s.Kind == resolve.Seq && x.Seq.Err == nil:
+		return value{seq: x.Definition}
+	case x.Body == nil:
+		panic(noRule(x))
+	}
+	if _, ok := e.lets[s]; !ok {
+		e.lets[s] = e.delay(x.Body, nil)
+		e.name(s.Name, e.lets[s].value)
+	}
+	return e.force(e.lets[s])
+}
+
+func (e *evaluator) name(text string, v value) {
+	if v.seq == nil && v.function == nil {
+		e.Names = append(e.Names, Named{text, v.node})
+	}
+}
+
+// operands evaluates the arguments of an operation, and applies what is left of its rule of typing.
+func (e *evaluator) operands(o *term.Operands, in *env) []Node {
+	args := mapped(o.Args, func(arg term.Expr) Node { return e.node(arg, in) })
+	e.checkKinds(o, args)
+	return args
+}
+
+func (e *evaluator) checkKinds(o *term.Operands, args []Node) {
+	if err := o.Check(func(i int) term.Sort {
+		s := e.Sort(args[i])
+		if s.Shape == Function && s.Length == expr.None {
+			return term.Of(term.NumberFunction)
+		}
+		return term.Of(typedKinds[s.Shape])
+	}); err != nil {
+		panic(refuse("%s", err.Cause))
+	}
+}
+
+var typedKinds = map[Shape]term.Kind{Number: term.Number, Condition: term.Condition, Vector: term.Vector, Function: term.VectorFunction, Set: term.ConvexSet}
+
+func (e *evaluator) operation(x term.Expr, in *env) Node {
+	switch x := x.(type) {
+	case *term.Literal:
+		return e.G.Rat(x.Value)
+	case *term.Narrowed:
+		return e.operands(&x.Operands, in)[0]
+	case *term.Apply:
+		return e.apply(x, e.operands(&x.Operands, in))
+	case *term.Arithmetic:
+		return e.arithmetic(x, e.operands(&x.Operands, in))
+	case *term.Comparison:
+		args, links := e.operands(&x.Operands, in), []Node(nil)
+		for i, op := range x.Chain.Ops {
+			links = append(links, e.compare(op, args[i], args[i+1]))
+		}
+		return e.G.And(links...)
+	case *term.Connective:
+		return e.connective(x, in)
+	case *term.Choice:
+		return e.choice(x, in)
+	case *term.Membership:
+		member, d := e.node(x.X, in), e.domain(x.Domain, in)
+		if e.needFinite(member); e.Sort(member) == d.sort {
+			return d.contains(member)
+		}
+	case *term.Index:
+		return e.index(x, in)
+	case *term.Binder:
+		return e.binder(x, in)
+	case *term.Evaluation:
+		args := e.operands(&x.Operands, in)
+		e.needFinite(args[1])
+		return e.Make(Value, args...)
+	case *term.Formula:
+		f := e.Bind(Formula, Scope{Sort: e.space(x)}, func(y Node) Node { return e.node(x.Body, in.with(x.Param, y)) })
+		e.needFinite(f)
+		e.name(syntax.OneLine(x.Source()), value{node: f})
+		return f
+	}
+	panic(noRule(x))
+}
+
+// space is the sort of the points of a formula.
+func (e *evaluator) space(f *term.Formula) Sort {
+	s := f.Sort()
+	if s.Is(term.NumberFunction) {
+		return number
+	}
+	if n, ok := s.Rows.Value(); ok && s.Is(term.VectorFunction) {
+		return Sort{Vector, e.G.Int(int64(n))}
+	}
+	if n, ok := e.variables[s.Rows.Variable]; ok && s.Is(term.VectorFunction) {
+		return Sort{Vector, n}
+	}
+	panic(noRule(f))
+}
+
+func (e *evaluator) connective(x *term.Connective, in *env) Node {
+	g, left := e.G, e.node(x.X, in)
+	reached, right := left, g.Bool(true)
+	if x.Op == syntax.Or {
+		reached = g.Not(left)
+	}
+	if g.Op(reached) != expr.OpFalse {
+		e.guarded(reached, func() { right = e.node(x.Y, in) })
+	}
+	if x.Op == syntax.And {
+		return g.And(left, right)
+	}
+	return g.Implies(reached, right)
+}
+
+func (e *evaluator) choice(x *term.Choice, in *env) Node {
+	g, cond := e.G, e.node(x.Cond, in)
+	switch g.Op(cond) {
+	case expr.OpTrue:
+		return e.node(x.Args[0], in)
+	case expr.OpFalse:
+		return e.node(x.Args[1], in)
+	}
+	var yes, no Node
+	e.guarded(cond, func() { yes = e.node(x.Args[0], in) })
+	e.guarded(g.Not(cond), func() { no = e.node(x.Args[1], in) })
+	switch {
+	case e.Sort(yes) != e.Sort(no):
+		// Whether a number is repeated depends on whether the size settles the condition.
+		panic(refuse("the branches of %s are not of one length; write 0*v for a vector of zeros", syntax.Quote(x)))
+	case e.Sort(yes).Shape == Condition:
+		return g.Or(g.And(cond, yes), g.And(g.Not(cond), no))
+	}
+	return e.Entrywise(func(v ...Node) Node { return g.If(cond, v[0], v[1]) }, yes, no)
+}
+
+func (e *evaluator) index(x *term.Index, in *env) Node {
+	if len(x.Positions) != 1 || x.Positions[0].To != nil {
+		panic(noRule(x))
+	}
+	of, i := e.eval(x.Args[0], in), e.node(x.Positions[0].From, in)
+	if of.seq != nil {
+		return e.term(of.seq, e.known(i, x))
+	}
+	if of.function != nil || e.Sort(of.node).Shape != Vector {
+		panic(noRule(x))
+	}
+	e.need(e.InRange(e.G.Int(1), e.Sort(of.node).Length, i))
+	return e.Make(Entry, of.node, i)
+}
+
+// known is the value of a number that must be a constant integer.
+func (e *evaluator) known(n Node, at syntax.Node) int64 {
+	k, ok := e.G.IntValue(n)
+	if ok && k == int64(int32(k)) {
+		return k
+	}
+	err := refuse("the claim uses %s, for which there is no rule at every index", syntax.Quote(at))
+	e.Walk([]Node{n}, func(n Node) bool {
+		if a := e.Atom(n); a.Kind == NumberSymbol {
+			err.Variable = a.Name
+		} else if a.Kind == opened && len(a.Args) == 2 {
+			return true
+		}
+		return e.Atom(n).Kind == ""
+	})
+	panic(err)
+}
+
+func (e *evaluator) term(d *term.Definition, k int64) Node {
+	key, seq := termKey{d.Symbol, k}, d.Seq
+	outer, nested := e.pending[d.Symbol]
+	if !nested {
+		outer = math.MaxInt64
+	}
+	body, in, first := seq.Rule, (*env)(nil).with(seq.Index, e.G.Int(k-seq.Offset)), int64(0)
+	for i, given := range seq.Given {
+		at := e.known(e.node(given.Index, nil), given)
+		if i == 0 || at < first {
+			first = at
+		}
+		if at == k {
+			body = given.Body
+		}
+	}
+	if k < first || k >= outer || body == nil {
+		panic(refuse("no line gives %s[%d] from earlier terms", d.Symbol.Name, k))
+	}
+	if _, ok := e.terms[key]; !ok {
+		e.pending[d.Symbol] = k
+		e.terms[key] = e.delay(body, in)
+		e.pending[d.Symbol] = outer
+		e.name(fmt.Sprintf("%s[%d]", d.Symbol.Name, k), e.terms[key].value)
+	}
+	return e.force(e.terms[key]).node
+}

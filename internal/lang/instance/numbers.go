@@ -1,0 +1,28 @@
+package instance
+
+import (
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
+)
+
+// IsEntrywise reports whether a call works on each entry of its vectors by itself.
+func IsEntrywise(e *term.Apply) bool {
+	name := e.Signature.Name
+	return (name == "min" || name == "max") && len(e.Args) > 1 || slices.ContainsFunc(scalarBuiltins, func(b builtin) bool { return b.Name == name })
+}
+
+// OfNumbers is a builtin at some numbers of another graph, if that is a number with no fold in it.
+func OfNumbers(g *expr.Graph, e *term.Apply, numbers []expr.Node) (n expr.Node, ok bool) {
+	l := newLowering(e.Pos())
+	l.g, l.dist = g, dist.New(g)
+	l.run(func() {
+		args := mapped(numbers, func(n expr.Node) value { return scalar(n) })
+		if a, isArray := builtins[e.Signature.Name].apply(&call{lowering: l, name: e.Signature.Name, at: e, terms: e.Args, args: args}).(array); isArray && a.isNumber() {
+			n, ok = a.entries[0], !g.HasFold(a.entries[0])
+		}
+	})
+	return n, ok
+}
