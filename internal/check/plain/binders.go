@@ -108,7 +108,7 @@ func (r *reader) binder(name string, e *syntax.Comprehension, in env) value {
 	case "E", "Pr":
 		return r.mean(vars, in, body)
 	case "Var":
-		centre := r.mean(vars, in, body)
+		centre := r.each(r.mean(vars, in, body), steady)
 		spread := r.mean(vars, in, func(in env) value { return r.each(r.zip(body(in), centre, sub), square) })
 		return r.zip(centre, spread, func(m, v *num) *num { return pick(isReal(m), v, unknown) })
 	}

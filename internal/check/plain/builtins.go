@@ -2,7 +2,6 @@ package plain
 
 import (
 	"fmt"
-	"slices"
 )
 
 // builtin is the value of a predeclared name. A name that is not known here makes the reading abstain.
@@ -213,7 +212,7 @@ func (r *reader) ofFamilies(name string, x []value) value {
 	case "hess_psi":
 		return r.cumulant(as[*family](x[0]), 2, x[1])
 	case "smoothness":
-		return r.smoothness(as[*family](x[0]), slices.Clone(x[1:]))
+		return r.smoothness(as[*family](x[0]), x[1:])
 	}
 	return nil
 }

@@ -165,7 +165,12 @@ func smoothSlope(a, b, c, d, e, h *num) *num {
 	oneSided := func(near, far *num) *num { return sub(mul(whole(4), sub(near, c)), sub(far, c)) }
 	central := sub(d, b)
 	err := add(abs(sub(oneSided(d, e), central)), abs(add(oneSided(b, a), central)))
-	return div(widened(central, mul(distrust, err)), mul(two, h))
+	if !err.isFinite() {
+		return unknown
+	}
+	// The part of it that is only rounding is a bound already.
+	beyondRounding, _ := err.ends()
+	return div(widened(central, add(err, mul(distrust, point(beyondRounding)))), mul(two, h))
 }
 
 // slopeAtKink compares the two sides of a point where a branch may change. It needs exact values.

@@ -16,6 +16,8 @@ type reader struct {
 	integrating   bool
 	// delicate says that a derivative, an integral or a series was read, whose existence the rules may be unable to show.
 	delicate bool
+	// truncated says that an infinite range was cut short, beyond which an integral or a series may yet diverge.
+	truncated bool
 	// lengthy says that a long rational was met, so that two kinks may lie very close together.
 	lengthy bool
 }

@@ -49,10 +49,7 @@ func transpose(a list) list {
 }
 
 func (r *reader) dot(u, v value) *num {
-	if len(entries(u)) != len(entries(v)) {
-		panic(abstain("two lengths that differ"))
-	}
-	return sum(entries(r.zip(u, v, mul)))
+	return sum(mapped(as[list](r.zip(as[list](u), as[list](v), mul)), number))
 }
 
 // times is a @ b.

@@ -137,6 +137,14 @@ func (x *num) jaggedIf(jagged bool) *num {
 	return &num{lo: x.lo, hi: x.hi, jagged: true}
 }
 
+// steady is x as a constant, which has no kink in the variable of an integral.
+func steady(x *num) *num {
+	if !x.jagged {
+		return x
+	}
+	return &num{lo: x.lo, hi: x.hi}
+}
+
 func (x *num) String() string {
 	switch {
 	case x == undefined:

@@ -30,7 +30,7 @@ func Read(claim *resolve.Claim, point map[string]string, effort Effort) Reading 
 	return r.walk(func(s *resolve.Symbol, d *domain) value {
 		// A listed item may be named by its text, which can use the names of the claim.
 		for i, item := range d.texts {
-			if resolve.SameText(item.String(), respelled(point[s.Name])) {
+			if spells(point[s.Name], item) {
 				return d.list()[i]
 			}
 		}
@@ -134,7 +134,7 @@ func (r *reader) walk(valueOf func(*resolve.Symbol, *domain) value) Reading {
 		}
 	}
 	reading.May |= ifEnded
-	reading.delicate = r.delicate
+	reading.delicate, reading.truncated = r.delicate, r.truncated
 	return reading
 }
 

@@ -121,6 +121,7 @@ func (r *reader) integrate(s stretch, cuts []*num, f func(*num) *num) *num {
 		if end != s.lo && end != s.hi {
 			continue
 		}
+		r.truncated = true
 		tail := zero
 		for _, p := range panels {
 			if order(p.lo, outermost.lo)&below == 0 && order(p.hi, outermost.hi)&above == 0 {

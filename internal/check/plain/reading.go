@@ -41,7 +41,8 @@ type Reading struct {
 	variables []*resolve.Symbol
 	values    world
 	links     []*link
-	delicate  bool
+	// These are the reader's, at the end.
+	delicate, truncated bool
 }
 
 // Finding is what the first reading says of a point.
@@ -59,18 +60,20 @@ type Enclosure struct{ Lo, Hi string }
 
 // Contradiction says how the reading clearly disagrees with a finding, or is empty if it does not.
 func (g Reading) Contradiction(f Finding) string {
-	if g.delicate && (f.Status == Undefined || slices.ContainsFunc(f.Sides, Enclosure.isInfinite)) {
-		// The rules may be unable to show that a mean or a derivative exists, and we may miss that one diverges.
-		return ""
+	if g.delicate && f.Status == Undefined {
+		return "" // the rules may be unable to show that a mean or a derivative exists
 	}
+	// What was cut short may be infinite. So it counts only against sides that the finding says are finite.
+	byStatus := !g.truncated || g.May == Undefined
+	bySides := len(f.Sides) == 2 && (byStatus || !slices.ContainsFunc(f.Sides, Enclosure.isInfinite))
 	named := g.named(f.Link)
 	fits := func(l *link) bool {
-		if f.Status == Fails && !mayBe(l.holds, no) {
+		if byStatus && f.Status == Fails && !mayBe(l.holds, no) {
 			return false
 		}
-		return len(f.Sides) != 2 || l.sides == nil || f.Sides[0].mayHold(l.sides[0]) && f.Sides[1].mayHold(l.sides[1])
+		return !bySides || l.sides == nil || f.Sides[0].mayHold(l.sides[0]) && f.Sides[1].mayHold(l.sides[1])
 	}
-	if g.May&f.Status != 0 && (len(named) == 0 || slices.ContainsFunc(named, fits)) {
+	if (!byStatus || g.May&f.Status != 0) && (len(named) == 0 || slices.ContainsFunc(named, fits)) {
 		return ""
 	}
 	first := "the claim " + f.Status.String()
@@ -94,16 +97,17 @@ func (g Reading) Contradiction(f Finding) string {
 }
 
 func (g Reading) named(text string) []*link {
-	text = respelled(text)
-	return slices.DeleteFunc(slices.Clone(g.links), func(l *link) bool { return text == "" || !resolve.SameText(l.cond.String(), text) })
+	return slices.DeleteFunc(slices.Clone(g.links), func(l *link) bool { return !spells(text, l.cond) })
 }
 
-// respelled is a text as the printer writes it.
-func respelled(text string) string {
-	if e, err := syntax.ParseExpr("", text); err == nil {
-		return e.String()
+// spells reports whether a text is e, in any spelling.
+func spells(text string, e syntax.Expr) bool {
+	printed := e.String()
+	if text == printed || text == "" {
+		return text != ""
 	}
-	return text
+	parsed, err := syntax.ParseExpr("", text)
+	return err == nil && resolve.SameText(parsed.String(), printed)
 }
 
 // Tells reports whether the reading says something that could have contradicted a finding: it is sure of the status,

@@ -1,0 +1,120 @@
+package plain_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"runtime/debug"
+	"testing"
+
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/check/plain"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+)
+
+var (
+	programs  = flag.Uint64("programs", 5000, "how many generated programs to compare")
+	firstSeed = flag.Uint64("first", 0, "the seed of the first generated program")
+)
+
+var statuses = map[certify.Status]plain.Status{
+	certify.Holds: plain.Holds, certify.Fails: plain.Fails, certify.Undefined: plain.Undefined, certify.Inadmissible: plain.Inadmissible,
+}
+
+// firstReading is what the lowering and the certifier make of a program. Its status is 0 if they cannot tell.
+func firstReading(ctx context.Context, claim *instance.Claim, prog program) (point map[string]string, found plain.Finding, err error) {
+	point = prog.closed
+	p, at, err := claim.At(point)
+	if err != nil && !isInternal(err) {
+		point = prog.point
+		p, at, err = claim.At(point)
+	}
+	if err != nil {
+		return nil, found, err
+	}
+	j := certify.Effort{Precision: 256, Work: 20_000}.Judge(ctx, p, at)
+	found.Status = statuses[j.Status]
+	step := j.Step
+	if j.Status == certify.Holds && j.Admissible {
+		step = len(p.Steps) - 1
+	} else if j.Status != certify.Fails {
+		return point, found, nil
+	}
+	if found.Link = p.Steps[step].Text; p.Steps[step].Kind == problem.Show {
+		for _, side := range j.Sides(step) {
+			lo, hi := side.Text(12)
+			found.Sides = append(found.Sides, plain.Enclosure{Lo: lo, Hi: hi})
+		}
+	}
+	return point, found, nil
+}
+
+func isInternal(err error) bool {
+	_, ours := errors.AsType[*fault.Error](err)
+	return ours
+}
+
+// outcome is how the comparison of a program ended.
+type outcome string
+
+const (
+	refused   outcome = "refused as an error in the file"
+	undecided outcome = "undecided by the certifier"
+	abstained outcome = "the interpreter abstained"
+)
+
+// compare reads a program both ways. An error is a disagreement, or an internal error of either.
+func compare(ctx context.Context, prog program) (result outcome, err error) {
+	err = fault.Catch(func() error {
+		file, err := instance.Load("generated.claim", []byte(prog.text), nil)
+		if err != nil {
+			return err
+		}
+		claim := file.Claims()[0]
+		point, found, err := firstReading(ctx, claim, prog)
+		if result = undecided; err != nil || found.Status == 0 {
+			return err
+		}
+		reading := plain.Read(claim.Resolved(), point, plain.Effort{Work: 10_000})
+		if result = abstained; reading.Tells() {
+			result = outcome(found.Status.String())
+		}
+		if contradiction := reading.Contradiction(found); contradiction != "" {
+			return &fault.Error{Cause: contradiction}
+		}
+		return nil
+	})
+	if err != nil && !isInternal(err) {
+		return refused, nil
+	}
+	return result, err
+}
+
+func TestTheLoweringAgreesOnGeneratedPrograms(t *testing.T) {
+	const mostReported = 40
+	// The heap is tiny, so at the usual pace a third of the time goes to collecting it.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	counts, failures := map[outcome]uint64{}, 0
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		prog := generateProgram(seed)
+		result, err := compare(t.Context(), prog)
+		counts[result]++
+		if err != nil {
+			t.Errorf("program %d, at %v:\n%s\n%v", seed, prog.point, prog.text, err)
+			if failures++; failures == mostReported {
+				t.Fatal("too many disagreements")
+			}
+		}
+	}
+	t.Log(counts)
+	if silent := counts[refused] + counts[undecided] + counts[abstained]; silent > *programs/3 {
+		t.Errorf("only %d of %d programs were compared", *programs-silent, *programs)
+	}
+	for _, status := range statuses {
+		if counts[outcome(status.String())] < *programs/100 {
+			t.Errorf("hardly any program %v", status)
+		}
+	}
+}
