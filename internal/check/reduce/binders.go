@@ -196,3 +196,14 @@ func (t *Terms) Size(v Node) Node {
 	}
 	return t.Make(Norm, v)
 }
+
+// VectorIn gives v for norm(v) or its square, and otherwise expr.None.
+func (t *Terms) VectorIn(n Node) Node {
+	switch g, a := t.G, t.Atom(n); {
+	case a.Kind == Norm:
+		return a.Args[0]
+	case a.Kind == Total && g.IsInt(a.Args[0], 1) && t.IsClosed(a.Args[1]) && g.Op(a.Body()) == expr.OpPowInt && g.Aux(a.Body()) == 2:
+		return t.Bind(Entries, t.ScopeOf(a), func(i Node) Node { return t.substitute(g.Arg(a.Body(), 0), a.Variable(), i) })
+	}
+	return expr.None
+}

@@ -65,6 +65,9 @@ func (e *evaluator) apply(x *term.Apply, args []Node) Node {
 		e.needFinite(args[0])
 		return e.Size(args[0])
 	}
+	if name == "sqrt" && e.Atom(args[0]).Kind == Total && e.VectorIn(args[0]) != expr.None {
+		return e.Size(e.VectorIn(args[0]))
+	}
 	if instance.IsEntrywise(x) || !slices.ContainsFunc(args, func(n Node) bool { return e.Sort(n) != number }) {
 		return e.Entrywise(ofNumbers, args...)
 	}

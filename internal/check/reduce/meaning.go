@@ -109,6 +109,30 @@ func segment(t *Terms, terms []Node) Node {
 	return t.Is(Member, set, t.Mixed(s, x, y))
 }
 
+// LeastOn is the condition that no point of a set has a value below that at x.
+func (t *Terms) LeastOn(set, f, x Node) Node {
+	return t.ForAll(Scope{Sort: t.Sort(x)}, func(y Node) Node {
+		return t.G.Implies(t.Is(Member, set, y), t.G.LessEq(t.Make(Value, f, x), t.Make(Value, f, y)))
+	})
+}
+
+// constrained is what a property says of the way from x, where its function is least on a set, to another point y of the set.
+// Along it the function does not fall at first, so its slope is at least 0, and a strongly convex one rises like its parabola.
+func constrained(t *Terms, terms []Node) Node {
+	g, set, property, x, y := t.G, terms[0], t.TruthIn(terms[1]), terms[2], terms[3]
+	if property == expr.None || t.Atom(property).Kind != Differentiable && t.Atom(property).Kind != StronglyConvex {
+		panic(refuse("the step needs a function that is differentiable or strongly convex"))
+	}
+	args, way := t.Atom(property).Args, t.Minus(y, x)
+	f := args[0]
+	t.needFinite(x, y)
+	t.need(terms[1], t.Is(Member, set, x), t.Is(Member, set, y), t.LeastOn(set, f, x))
+	if t.Atom(property).Kind == Differentiable {
+		return g.LessEq(g.Int(0), t.Dot(t.Make(Gradient, f, x), way))
+	}
+	return g.LessEq(g.Mul(g.Half(args[1]), t.Squared(way)), g.Sub(t.Make(Value, f, y), t.Make(Value, f, x)))
+}
+
 // stationary says that the only subgradient of a differentiable function is its gradient.
 func stationary(t *Terms, terms []Node) Node {
 	f, x, slope := terms[0], terms[1], terms[2]

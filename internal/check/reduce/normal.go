@@ -26,8 +26,8 @@ func (t *Terms) Normalizer(goal Goal) *Normalizer {
 		// One whose new side holds its old one is passed over, so rewriting ends.
 		old, with, circular := z.Normal(r.Old), z.Normal(r.New), false
 		t.Walk([]Node{with}, func(n Node) bool { circular = circular || n == old; return true })
-		if !circular && t.Atom(old).Kind != "" {
-			z.replaced[old], z.done = with, map[Node]Node{}
+		if !circular && !t.G.IsConstant(old) {
+			z.replaced[old], z.replaced[r.Old], z.done = with, with, map[Node]Node{}
 		}
 	}
 	return z
@@ -40,7 +40,10 @@ func (z *Normalizer) Normal(n Node) Node {
 	}
 	z.spend()
 	z.done[n] = n // in case replacements lead back to it
-	normal := z.rebuilt(n)
+	normal := n
+	if _, ok := z.replaced[n]; !ok {
+		normal = z.rebuilt(n)
+	}
 	if with, ok := z.replaced[normal]; ok {
 		normal = z.Normal(with)
 	}

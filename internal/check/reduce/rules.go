@@ -20,6 +20,8 @@ const (
 	Sum         Rule = "sum"
 	Square      Rule = "square"
 	Cauchy      Rule = "cauchy_schwarz"
+	Name        Rule = "name"
+	Constrained Rule = "constrained"
 	Replace     Rule = "replace"
 	Meaning     Rule = "meaning"
 	Unfold      Rule = "unfold"
@@ -45,6 +47,7 @@ var rules = map[Rule]rule{
 	Sum: {"n", adds(summed)}, Replace: {"??", replace}, Meaning: {"?", adds(meaning)}, Unfold: {"", unfold},
 	Interpolate: {"fcccpppp", adds(interpolated)}, Stationary: {"fpp", adds(stationary)}, SplitOff: {"fppnff", adds(splitOff)},
 	Segment: {"sppn", adds(segment)}, Square: {"c", square}, Cauchy: {"vv", adds(cauchySchwarz)},
+	Name: {"nn", name}, Constrained: {"scpp", adds(constrained)},
 }
 
 // Rules lists them all. The tests require a stored plan for each.
@@ -56,12 +59,12 @@ func adds(fact func(t *Terms, terms []Node) Node) func(*Terms, Goal, []Node) []G
 }
 
 // Apply gives subgoals that together imply the goal: first what the step owes, and then what it leaves.
-func (t *Terms) Apply(goal Goal, name Rule, terms ...Node) (owed, left []Goal) {
-	r, ok := rules[name]
+func (t *Terms) Apply(goal Goal, by Rule, terms ...Node) (owed, left []Goal) {
+	r, ok := rules[by]
 	if !ok {
-		panic(refuse("there is no rule %.40q", name))
+		panic(refuse("there is no rule %.40q", by))
 	}
-	t.fit(string(name), r.terms, terms)
+	t.fit(string(by), r.terms, terms)
 	if slices.ContainsFunc(terms, func(n Node) bool { return !t.IsClosed(n) }) {
 		panic(refuse("a term has a bound variable outside its binder"))
 	}
@@ -128,6 +131,13 @@ func pick(t *Terms, goal Goal, terms []Node) []Goal {
 	t.need(t.G.Not(t.Holds(terms[0])))
 	goal = t.assume(goal, inside)
 	return []Goal{goal.Showing(t.Defined(body)), t.assume(goal, t.G.Not(body))}
+}
+
+// name gives a number a new symbol.
+func name(t *Terms, goal Goal, terms []Node) []Goal {
+	t.requireFresh(terms[0], goal, terms[1])
+	t.needFinite(terms[1])
+	return []Goal{t.assume(goal, t.G.Equal(terms[0], terms[1]))}
 }
 
 func instanceOf(t *Terms, terms []Node) Node {

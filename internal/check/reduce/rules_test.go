@@ -81,6 +81,9 @@ func TestStepsOweTheirSideConditions(t *testing.T) {
 		"a part has a positive share": func(s scene) (Rule, []Node, Node) {
 			return SplitOff, []Node{s.f, s.x, s.y, s.c, s.f, s.f}, s.positive(s.c)
 		},
+		"a minimum is on its set": func(s scene) (Rule, []Node, Node) {
+			return Constrained, []Node{s.set, s.Is(Differentiable, s.f), s.x, s.y}, s.LeastOn(s.set, s.f, s.x)
+		},
 		"a class is known": func(s scene) (Rule, []Node, Node) {
 			yes := s.G.Bool(true)
 			return Interpolate, []Node{s.f, s.Is(Convex, s.f), yes, yes, s.x, s.grad(s.x), s.y, s.grad(s.y)}, s.Is(Convex, s.f)
@@ -114,8 +117,9 @@ func TestForgedStepsAreRefused(t *testing.T) {
 		"fixing a symbol that has a fact": func(s scene) {
 			s.Apply(Goal{Facts: []Node{s.positive(s.Make(Value, s.f, s.x))}, Show: s.Holds(s.allPositive())}, Fix, s.x)
 		},
-		"fixing what is no symbol": func(s scene) { s.Apply(Goal{Show: s.Holds(s.allPositive())}, Fix, s.grad(s.y)) },
-		"picking a symbol in use":  func(s scene) { s.Apply(Goal{Show: s.positive(s.Squared(s.x))}, Pick, s.allPositive(), s.x) },
+		"fixing what is no symbol":  func(s scene) { s.Apply(Goal{Show: s.Holds(s.allPositive())}, Fix, s.grad(s.y)) },
+		"naming a number by itself": func(s scene) { s.Apply(Goal{Show: s.G.Bool(false)}, Name, s.c, s.G.Add(s.c, s.G.Int(1))) },
+		"picking a symbol in use":   func(s scene) { s.Apply(Goal{Show: s.positive(s.Squared(s.x))}, Pick, s.allPositive(), s.x) },
 		"a vector of other length": func(s scene) {
 			s.Apply(Goal{Show: s.G.Bool(false)}, Instance, s.allPositive(), s.Symbol("z", Sort{Vector, s.c}))
 		},

@@ -124,6 +124,7 @@ func (s *solver) candidates(g goal, st state, z *reduce.Normalizer, r reach) (fo
 	for _, truth := range s.held(g, reduce.All, reduce.Every) {
 		found = s.instances(g, st, candidate{fact: s.Holds(truth), why: s.hypothesis(truth)}, nil, r, found)
 	}
+	found = append(found, s.constrainedMinima(g)...)
 	mentioned := append(roots(g), mapped(found, func(c candidate) node { return c.fact })...)
 	for _, f := range s.functions(g) {
 		points := s.pointsOf(mentioned, f.node)
@@ -138,17 +139,42 @@ func (s *solver) candidates(g goal, st state, z *reduce.Normalizer, r reach) (fo
 	return found
 }
 
-func (s *solver) lipschitzValues(g goal, st state, truth node, r reach, found []candidate) []candidate {
-	_, left := s.Apply(g, reduce.Meaning, truth)
+// added lists the facts that a move would add.
+func (s *solver) added(g goal, m move, why func(*printer) string) (found []candidate) {
+	_, left := s.Apply(g.Showing(s.G.Bool(false)), m.rule, m.terms...)
 	for _, next := range left {
 		for _, fact := range next.Facts[len(g.Facts):] {
-			c := candidate{fact: fact, moves: []move{by(reduce.Meaning, truth)}, why: func(p *printer) string { return p.text(s.Holds(truth)) }}
-			if s.isQuantified(s.TruthIn(fact)) {
-				found = s.instances(g, st, c, nil, r, found)
-			}
+			found = append(found, candidate{fact: fact, moves: []move{m}, why: why})
 		}
 	}
 	return found
+}
+
+func (s *solver) lipschitzValues(g goal, st state, truth node, r reach, found []candidate) []candidate {
+	for _, c := range s.added(g, by(reduce.Meaning, truth), func(p *printer) string { return p.text(truth) }) {
+		if s.isQuantified(s.TruthIn(c.fact)) {
+			found = s.instances(g, st, c, nil, r, found)
+		}
+	}
+	return found
+}
+
+// constrainedMinima gives the first-order conditions at each point where a hypothesis says that a function is least on a set.
+func (s *solver) constrainedMinima(g goal) (found []candidate) {
+	for _, member := range s.held(g, reduce.Member) {
+		set, x := s.Atom(member).Args[0], s.Atom(member).Args[1]
+		for _, property := range s.held(g, reduce.Differentiable, reduce.StronglyConvex) {
+			if f := s.Atom(property).Args[0]; s.Sort(f).Point() != s.Sort(x) || !s.Knows(g, s.LeastOn(set, f, x)) {
+				continue
+			}
+			for _, y := range s.members(g, set) {
+				found = append(found, s.added(g, by(reduce.Constrained, set, s.Holds(property), x, y), func(p *printer) string {
+					return "the condition for a minimum on " + p.text(set)
+				})...)
+			}
+		}
+	}
+	return filtered(found, func(c candidate) bool { return s.isComparison(c.fact) })
 }
 
 func (s *solver) inequalities(g goal, f function, rows []row) (found []candidate) {
@@ -204,62 +230,4 @@ func styleOf(name string, smooth bool) style {
 		return interpolating
 	}
 	return anyStyle
-}
-
-// hypothesis names a fact about all points.
-func (s *solver) hypothesis(truth node) func(*printer) string {
-	return func(*printer) string {
-		if s.Texts[s.Holds(truth)] == "" && len(s.find([]node{truth}, reduce.Project)) > 0 {
-			return "the projection's obtuse angle"
-		}
-		return "the hypothesis"
-	}
-}
-
-// instances adds the comparisons that a candidate gives at the points of the pool, where its guards can be proved.
-func (s *solver) instances(g goal, st state, c candidate, at []node, r reach, found []candidate) []candidate {
-	then := func(fact node, moves ...move) candidate {
-		return candidate{fact: fact, moves: slices.Concat(c.moves, moves), why: c.why}
-	}
-	truth, args := s.TruthIn(c.fact), s.G.Args(c.fact)
-	switch op := s.G.Op(c.fact); {
-	case len(found) > mostInstances:
-	case s.isQuantified(truth):
-		scope := s.ScopeOf(s.Atom(truth))
-		for _, x := range s.pool(g, scope.Sort, r) {
-			if scope.Range == nil || s.Knows(g, s.InRange(scope.Range[0], scope.Range[1], x)) {
-				found = s.instances(g, st, then(s.Open(truth, x), by(reduce.Instance, truth, x)), append(slices.Clip(at), x), r, found)
-			}
-		}
-	case op == expr.OpAnd:
-		found = s.instances(g, st, then(args[1]), at, r, s.instances(g, st, then(args[0]), at, r, found))
-	case op == expr.OpOr && !s.saysDefined(c.fact):
-		if guard := s.G.Not(args[0]); s.isCheap(g, st, guard) {
-			found = s.instances(g, st, then(args[1], by(reduce.Have, guard), by(reduce.Have, c.fact)), at, r, found)
-		}
-	case !s.isComparison(c.fact):
-	case op != expr.OpEqual && s.gainsBySquaring(c.fact):
-		found = s.instances(g, st, then(s.G.Compare(op, s.SquareOf(args[0]), s.SquareOf(args[1])), by(reduce.Square, c.fact)), at, r, found)
-	case op != expr.OpEqual && s.G.Op(args[0]) == expr.OpAbs:
-		for _, side := range []node{s.G.Arg(args[0], 0), s.G.Neg(s.G.Arg(args[0], 0))} {
-			half := s.G.Compare(op, side, args[1])
-			found = s.instances(g, st, then(half, by(reduce.Have, half)), at, r, found)
-		}
-	default:
-		why := c.why
-		c.why = func(p *printer) string { return why(p) + " at " + strings.Join(mapped(at, p.text), " and ") }
-		found = append(found, c)
-	}
-	return found
-}
-
-// isCheap reports whether a condition is known, or follows from the facts about numbers.
-func (s *solver) isCheap(g goal, st state, c node) bool {
-	return !slices.ContainsFunc(s.G.Conjuncts(c), func(part node) bool {
-		if s.Knows(g, part) {
-			return false
-		}
-		p, _ := s.numbersAlone(g.Showing(part), st)
-		return p == nil
-	})
 }

@@ -1,6 +1,7 @@
 package general
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
@@ -17,10 +18,15 @@ func (s *solver) outline(p *proof) (lines []string) {
 	case reduce.Cases:
 		return s.outlineCases(p)
 	case reduce.Replace:
+		if s.Atom(p.terms[0]).Kind == "" { // a number that has just been named
+			break
+		}
 		lines = []string{"substitute " + text(p.terms[0]) + " = " + text(p.terms[1])}
 		if s.Sort(p.terms[1]).Shape == reduce.Vector {
 			lines[0] = "substitute " + text(p.terms[0]) + " = " + text(s.printer(p.goal).collected(p.terms[1]))
 		}
+	case reduce.Name:
+		lines = []string{"write " + text(p.terms[0]) + " for " + text(p.terms[1])}
 	case reduce.Fix:
 		lines = []string{"take any " + text(p.terms[0])}
 	case reduce.Unfold:
@@ -32,10 +38,21 @@ func (s *solver) outline(p *proof) (lines []string) {
 			lines = []string{"square both sides"}
 		}
 	}
+	if len(p.left) == 0 {
+		return append(lines, "this is "+cmp.Or(immediate[p.rule], "then a hypothesis"))
+	}
 	for _, part := range p.left {
 		lines = append(lines, s.outline(part)...)
 	}
 	return lines
+}
+
+// immediate says what a conclusion is, if a step gives it just as it stands.
+var immediate = map[reduce.Rule]string{
+	reduce.Meaning: "so by definition", reduce.Unfold: "so by the chain rule", reduce.Instance: "an instance of a hypothesis",
+	reduce.Interpolate: "an inequality of the function's class", reduce.Constrained: "the condition for a minimum on a set",
+	reduce.Stationary: "the condition for a minimum", reduce.Segment: "so because the set is convex", reduce.Sum: "a square",
+	reduce.Cauchy: "the Cauchy-Schwarz inequality", reduce.Have: "so by the ranges of the numbers",
 }
 
 func (s *solver) outlineCases(p *proof) (lines []string) {
@@ -49,7 +66,7 @@ func (s *solver) outlineCases(p *proof) (lines []string) {
 		}
 		// Beside a hypothesis that says the opposite, "at most" is "equal".
 		if args := s.G.Args(cond); s.G.Op(cond) == expr.OpLessEq &&
-			(s.Knows(p.goal, s.G.LessEq(args[1], args[0])) || s.G.IsInt(args[1], 0) && s.vectorIn(args[0]) != expr.None) {
+			(s.Knows(p.goal, s.G.LessEq(args[1], args[0])) || s.G.IsInt(args[1], 0) && s.VectorIn(args[0]) != expr.None) {
 			cond = s.G.Equal(args[0], args[1])
 		}
 		lines = append(append(lines, "if "+s.printer(p.goal).text(cond)+":"), indented(s.outline(part))...)

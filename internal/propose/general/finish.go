@@ -28,7 +28,7 @@ func (p *program) splitFace(st state, c *multipliers.Certificate) (*proof, bool)
 	}
 	st = st.after(inside)
 	return p.step(p.goal, st, by(reduce.Cases, inside), func(next goal) *proof {
-		if !p.Knows(next, inside) && p.vectorIn(sides[1]) == expr.None {
+		if !p.Knows(next, inside) && p.VectorIn(sides[1]) == expr.None {
 			if done, applied := p.eliminate(next, st, p.G.Sub(sides[1], sides[0])); applied {
 				return done
 			}

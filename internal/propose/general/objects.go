@@ -147,7 +147,7 @@ func (s *solver) equations(g goal, st state) (*proof, bool) {
 		case s.G.Op(fact) == expr.OpEqual && s.mentions(fact, reduce.Gradient):
 			zero = s.G.Sub(args[0], args[1])
 		case s.G.Op(fact) == expr.OpLessEq && s.G.IsInt(args[1], 0), s.G.Op(fact) == expr.OpEqual && s.G.IsInt(args[1], 0):
-			zero = s.vectorIn(args[0])
+			zero = s.VectorIn(args[0])
 		}
 		if zero != expr.None {
 			if p, applied := s.eliminate(g, st, zero); applied {
@@ -158,19 +158,12 @@ func (s *solver) equations(g goal, st state) (*proof, bool) {
 	return nil, false
 }
 
-// vectorIn gives v for norm(v) or its square, and otherwise expr.None.
-func (s *solver) vectorIn(n node) node {
-	switch a := s.Atom(n); {
-	case a.Kind == reduce.Norm:
-		return a.Args[0]
-	case a.Kind == reduce.Total && s.G.IsInt(a.Args[0], 1) && s.G.Op(a.Body()) == expr.OpPowInt && s.G.Aux(a.Body()) == 2:
-		return s.Bind(reduce.Entries, s.ScopeOf(a), func(i node) node { return s.G.Arg(s.Open(n, i), 0) })
-	}
-	return expr.None
-}
-
 // eliminate solves "zero is 0" for its newest leaf that it can, and puts the solution in that leaf's place.
 func (s *solver) eliminate(g goal, st state, zero node) (*proof, bool) {
+	return s.eliminateThen(g, st, zero, func(next goal, _ node) *proof { return s.prove(next, st) })
+}
+
+func (s *solver) eliminateThen(g goal, st state, zero node, then func(next goal, leaf node) *proof) (*proof, bool) {
 	z := s.Normalizer(g)
 	zero = z.Normal(zero)
 	var coefficients, leaves []node
@@ -193,7 +186,7 @@ func (s *solver) eliminate(g goal, st state, zero node) (*proof, bool) {
 		if kind := s.Atom(leaf).Kind; kind == reduce.Entries || s.occurs(leaf, solution) {
 			continue
 		}
-		if p, applied := s.take(g, st, by(reduce.Replace, leaf, solution)); applied {
+		if p, applied := s.step(g, st, by(reduce.Replace, leaf, solution), func(next goal) *proof { return then(next, leaf) }); applied {
 			return p, true
 		}
 	}

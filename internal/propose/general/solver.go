@@ -71,7 +71,7 @@ func tactics() []tactic {
 	return []tactic{
 		(*solver).weakerProperties, (*solver).quantifier, (*solver).connective, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
-		(*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
+		(*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
 	}
 }
 
