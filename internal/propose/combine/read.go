@@ -68,7 +68,7 @@ func (r *reader) gap(lesser, greater node) (gap poly.Frac, ok bool) {
 	ok = r.k.Exactly(func(ring *poly.Ring) {
 		gap = r.sum(ring, greater, lesser)
 		for p := range gap.Powers {
-			if p.Var >= FirstAtom && p.Exp != poly.Whole(1) {
+			if p.Var >= FirstAtom && p.Exp.Cmp(poly.Whole(1)) > 0 {
 				if lowered, ok := r.normalForm(ring, r.Graph.Sub(greater, lesser)); ok {
 					gap = lowered
 				}
