@@ -65,7 +65,7 @@ func (s *polynomials) expanded(squarings int) tactic {
 		}
 		tactics := []tactic{e.means(), e.squared(squarings)}
 		// Squaring loses nothing, and a root in many variables makes a large program.
-		if (tactics[1] == nil || len(s.g.Vars(gap)) < manyVariables) && !e.needsCalculus() {
+		if (tactics[1] == nil || len(s.g.Vars(gap)) < manyVariables) && !e.needsCalculus() && (s.thorough || !e.hasManyRoots()) {
 			tactics = append(tactics, s.combination)
 		}
 		for _, t := range tactics {

@@ -101,6 +101,20 @@ func (e expansion) needsCalculus() bool {
 	return false
 }
 
+// hasManyRoots reports whether there are three or more, one of them of a sum. Their equations make
+// a program that a brief attempt would build and could not solve.
+func (e expansion) hasManyRoots() bool {
+	roots, ofSum := map[int]bool{}, false
+	for _, t := range e.p {
+		for _, p := range t.Mono {
+			if !p.Exp.IsWhole() && !e.g.IsConstant(e.atoms[p.Var]) {
+				roots[p.Var], ofSum = true, ofSum || e.g.Op(e.atoms[p.Var]) != expr.OpVar
+			}
+		}
+	}
+	return ofSum && len(roots) > 2
+}
+
 // roundingError is far more than floats lose of the size of a sum's terms.
 const roundingError = 1e-9
 
