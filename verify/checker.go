@@ -30,6 +30,12 @@ type checker struct {
 	warnings []string
 	tally    search.Tally
 	suspects []suspect
+
+	// witnessed are the witnesses, with functions or sets, that hold.
+	witnessed []example
+	// unshown counts the points of the search that did not stand, and doubt describes the first that might have.
+	unshown int
+	doubt   string
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
@@ -53,6 +59,7 @@ const (
 	stageSample
 	stageInOrder
 	stageNearMiss
+	stageSimpler
 )
 
 func (c *checker) stream(s stage, index ...uint64) *rand.Rand {
@@ -86,6 +93,9 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	r.Position = fmt.Sprintf("%s:%d", info.File, info.Line)
 	r.Expect, r.OK = wire.Expectation(info.Expect.String()), meets(r, info.Expect)
 	r.Warnings = slices.Concat(info.Warnings, c.warnings, r.Warnings)
+	if c.doubt != "" && r.Verdict != Refuted && r.Verdict != Proved {
+		r.Warnings = append(r.Warnings, c.doubt)
+	}
 	r.Timing.Seconds = time.Since(start).Seconds()
 	return r, nil
 }
@@ -128,7 +138,7 @@ func (c *checker) checkFully(ctx context.Context) (Result, error) {
 			ablation.Proofs = without.Certificate.Proofs
 		} else if without.Verdict != Survived {
 			ablation.Point, ablation.Link, ablation.LHS, ablation.RHS = without.Point, without.Link, without.LHS, without.RHS
-			ablation.Detail, ablation.Sampling = without.Detail, samplingOf(without)
+			ablation.Detail, ablation.Sampling, ablation.Conditions = without.Detail, samplingOf(without), conditionsOf(without)
 		}
 		r.Ablations = append(r.Ablations, ablation)
 	}

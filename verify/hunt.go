@@ -58,8 +58,15 @@ func (c *checker) tryWitnesses(ctx context.Context) (found findings, err error) 
 				return found, c.placed(err)
 			}
 			c.tally.Add(out.Tally)
-			found.note(p, out.Counterexample, out.Undefined)
+			found.note(p, c.standing(ctx, c.claim, p, out.Counterexample, certify.Fails), c.standing(ctx, c.claim, p, out.Undefined, certify.Undefined))
 			c.suspect(p, out.Suspects...)
+		} else if p.Rereads {
+			remark, err := c.tryWritten(ctx, located{p, point}.write(), &found)
+			if err != nil {
+				return found, err
+			} else if remark != "" {
+				c.warnings = append(c.warnings, fmt.Sprintf("witness %d %s", i+1, remark))
+			}
 		} else if j := found.examine(ctx, p, point); j.Status == certify.Inadmissible {
 			c.warnings = append(c.warnings, fmt.Sprintf("witness %d does not meet %s", i+1, p.Steps[j.Step].Text))
 		} else {
@@ -85,7 +92,9 @@ func pinned(p *problem.Problem, point problem.Point) *problem.Problem {
 	}
 	for i, step := range p.Steps {
 		if vars := step.Block.Vars; len(vars) > 0 && point.Values[vars[0]] != expr.None {
-			p.Steps[i].Block.Kind = problem.Free
+			if p.Steps[i].Block.Kind = problem.Free; step.Block.Hint != nil {
+				p.Steps[i].Block.Hint = &problem.Hint{Where: step.Cond}
+			}
 		}
 	}
 	return p
@@ -189,12 +198,18 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 			c.tally.Add(out.Tally)
 		}
 		task.distinct.Merge(out.Distinct)
-		found.note(task.problem, out.Counterexample, out.Undefined)
+		if found.undefined == nil {
+			found.note(task.problem, nil, c.standing(ctx, c.claim, task.problem, out.Undefined, certify.Undefined))
+		}
+		found.note(task.problem, c.standing(ctx, c.claim, task.problem, out.Counterexample, certify.Fails), nil)
 		c.suspect(task.problem, out.Suspects...)
 		if out.Tightest != nil && (task.tightest == nil || out.Margin < task.margin) {
 			task.tightest, task.tidy, task.margin = out.Tightest, out.Tidy, out.Margin
 		}
 		task.plain, task.exhausted = cmp.Or(task.plain, out.Plain), task.exhausted || out.Exhausted
+	}
+	if rest := tasks[min(last+1, len(tasks)):]; len(rest) > 0 && found.counterexample == nil { // the point that ended the round did not stand
+		return c.searchShapes(ctx, s+1<<16, rest, budget.Divide(len(tasks)).Times(len(rest)), depth, found)
 	}
 	return nil
 }

@@ -76,9 +76,9 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 			err = replayAdmissible(ctx, claim, r)
 		}
 	case r.Verdict == Refuted:
-		err = replayCounterexample(ctx, claim, r.Point, samplingOf(r), r.Link, r.LHS, r.RHS)
+		err = replayCounterexample(ctx, claim, r.Point, samplingOf(r), r.Link, r.LHS, r.RHS, conditionsOf(r)...)
 	case r.Verdict == Inconclusive && r.Reason == wire.Undefined:
-		err = replayUndefined(ctx, claim, r.Point, r.Link)
+		err = replayUndefined(ctx, claim, r.Point, r.Link, conditionsOf(r))
 	case r.Verdict == Survived, r.Verdict == Inconclusive:
 		return nil
 	default:
@@ -90,8 +90,8 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 	return err
 }
 
-func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point, link string) error {
-	p, j, err := judgeWritten(ctx, claim, point)
+func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point, link string, conditions []wire.ConditionProof) error {
+	p, j, err := judgeWritten(ctx, claim, point, conditions...)
 	switch {
 	case err != nil:
 		return err
@@ -105,7 +105,7 @@ func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Poin
 
 // replayAdmissible checks that a proof is not of a vacuous claim.
 func replayAdmissible(ctx context.Context, claim *instance.Claim, r Result) error {
-	p, j, err := judgeWritten(ctx, claim, r.Point)
+	p, j, err := judgeWritten(ctx, claim, r.Point, conditionsOf(r)...)
 	if err != nil {
 		return err
 	}
@@ -120,8 +120,8 @@ func replayAdmissible(ctx context.Context, claim *instance.Claim, r Result) erro
 	return errors.New("the sides at the point are not those saved")
 }
 
-func replayCounterexample(ctx context.Context, claim *instance.Claim, point wire.Point, plan *wire.Sampling, link string, lhs, rhs *wire.Enclosure) error {
-	p, j, err := judgeSaved(ctx, claim, point, plan)
+func replayCounterexample(ctx context.Context, claim *instance.Claim, point wire.Point, plan *wire.Sampling, link string, lhs, rhs *wire.Enclosure, conditions ...wire.ConditionProof) error {
+	p, j, err := judgeSaved(ctx, claim, point, plan, conditions)
 	switch {
 	case err != nil:
 		return err
@@ -179,9 +179,9 @@ func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wir
 		case a.Verdict == Proved:
 			err = cover.Check(ctx, weaker, a.Proofs)
 		case a.Verdict == Refuted:
-			err = replayCounterexample(ctx, weaker, a.Point, a.Sampling, a.Link, a.LHS, a.RHS)
+			err = replayCounterexample(ctx, weaker, a.Point, a.Sampling, a.Link, a.LHS, a.RHS, a.Conditions...)
 		case a.Reason == wire.Undefined && a.Point != nil: // there is no point if the weaker claim has an error
-			err = replayUndefined(ctx, weaker, a.Point, a.Link)
+			err = replayUndefined(ctx, weaker, a.Point, a.Link, a.Conditions)
 		}
 		if err != nil {
 			return fmt.Errorf("without %s: %w", a.Hypothesis, err)

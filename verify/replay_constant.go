@@ -43,7 +43,7 @@ func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant)
 	if c.RuledOut != "" {
 		changed, err := claim.WithConst(c.RuledOut)
 		if err == nil {
-			err = replayCounterexample(ctx, changed, c.Point, nil, "", nil, nil)
+			err = replayCounterexample(ctx, changed, c.Point, nil, "", nil, nil, c.Conditions...)
 		}
 		if err != nil {
 			return fmt.Errorf("with %s = %s: %w", c.Name, c.RuledOut, err)

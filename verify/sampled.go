@@ -96,9 +96,9 @@ func judgeSampled(ctx context.Context, claim *instance.Claim, written wire.Point
 }
 
 // judgeSaved decides a saved counterexample, on its samples if it has any.
-func judgeSaved(ctx context.Context, claim *instance.Claim, written wire.Point, plan *wire.Sampling) (*problem.Problem, certify.Judgement, error) {
+func judgeSaved(ctx context.Context, claim *instance.Claim, written wire.Point, plan *wire.Sampling, conditions []wire.ConditionProof) (*problem.Problem, certify.Judgement, error) {
 	if plan == nil {
-		return judgeWritten(ctx, claim, written)
+		return judgeWritten(ctx, claim, written, conditions...)
 	}
 	p, j, err := judgeSampled(ctx, claim, written, *plan)
 	return p, j.Judgement, err

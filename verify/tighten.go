@@ -9,6 +9,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
@@ -130,7 +131,7 @@ func (t *tightener) push(ctx context.Context, s stage, shapes []int, value *big.
 			continue
 		}
 		if t.best == nil || t.further(r, t.best) > 0 {
-			if certify.Judge(ctx, t.shapes[shapes[k]].problem, r.Point).Status != certify.Fails {
+			if !t.refutes(ctx, shapes[k], r.Value, r.Point) {
 				continue
 			}
 			t.best, t.bestShape = r, shapes[k]
@@ -138,6 +139,16 @@ func (t *tightener) push(ctx context.Context, s stage, shapes []int, value *big.
 		t.reached[shapes[k]] = r
 	}
 	return ctx.Err()
+}
+
+// refutes reports whether a point of a shape, which has the value as its last coordinate, is a counterexample.
+func (t *tightener) refutes(ctx context.Context, shape int, value *big.Rat, point problem.Point) bool {
+	p := t.shapes[shape].problem
+	if !p.Rereads {
+		return certify.Judge(ctx, p, point).Status == certify.Fails
+	}
+	changed, err := t.claim.WithConst(expr.FormatRat(value))
+	return err == nil && t.standing(ctx, changed, p, &point, certify.Fails) != nil
 }
 
 // sharpen repeats the push from the best value so far, and reports whether that came to rest.
@@ -179,14 +190,19 @@ func (t *tightener) record(ctx context.Context, constant *wire.Constant, settled
 	}
 	constant.Direction = directions[t.best.Weaker]
 	constant.RuledOut = expr.FormatRat(t.best.Value)
-	constant.Point = located{t.shapes[t.bestShape].problem, t.best.Shrunk(ctx)}.write()
+	at := located{t.shapes[t.bestShape].problem, t.best.Shrunk(ctx)}
+	if at.problem.Rereads && !t.refutes(ctx, t.bestShape, t.best.Value, at.point) {
+		at.point = t.best.Point
+	}
+	constant.Point = at.write()
 	changed, err := t.claim.WithConst(constant.RuledOut)
 	if err != nil {
 		return err
 	}
-	if _, j, err := judgeWritten(ctx, changed, constant.Point); err != nil {
+	e, err := establish(ctx, changed, constant.Point)
+	if constant.Conditions = e.conditions; err != nil {
 		return err
-	} else if j.Status != certify.Fails {
+	} else if e.judgement.Status != certify.Fails {
 		return &fault.Error{Cause: t.info.ID + ": the point that bounds the constant did not read back as it was certified"}
 	}
 	if t.best.Limit != nil {

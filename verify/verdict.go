@@ -17,7 +17,9 @@ import (
 func (c *checker) confirm(ctx context.Context, at located, want certify.Status) (Result, *problem.Problem, certify.Judgement, error) {
 	r := c.counted()
 	r.Point = at.write()
-	p, j, err := judgeWritten(ctx, c.claim, r.Point)
+	e, err := establish(ctx, c.claim, r.Point)
+	p, j := e.problem, e.judgement
+	r.Certificate = &wire.Certificate{Digest: digest(c.info.Text), Conditions: e.conditions}
 	if ctx.Err() == nil && (err != nil || j.Status != want) {
 		err = &fault.Error{Cause: fmt.Sprintf("%s: the point %v did not read back as it was certified: %v", c.info.ID, r.Point, err)}
 	}
@@ -30,7 +32,6 @@ func (c *checker) refuted(ctx context.Context, at located) (Result, error) {
 		return Result{}, err
 	}
 	r.Verdict, r.Evidence, r.Method = Refuted, wire.Rigorous, method("certified counterexample", p)
-	r.Certificate = &wire.Certificate{Digest: digest(c.info.Text)}
 	r.Link, r.LHS, r.RHS = link(p, j, j.Step)
 	return r, nil
 }
@@ -43,7 +44,6 @@ func (c *checker) undefined(ctx context.Context, at located) (Result, error) {
 	where, cause := j.Culprit()
 	r.Verdict, r.Reason, r.Method = Inconclusive, wire.Undefined, method("certified point", p)
 	r.Link, r.Detail = p.Steps[j.Step].Text, fmt.Sprintf("%s is undefined: %s", where.Text, cause)
-	r.Certificate = &wire.Certificate{Digest: digest(c.info.Text)}
 	return r, nil
 }
 
@@ -68,7 +68,10 @@ func (c *checker) counted() Result {
 // example is an admissible point, certified as one.
 type example struct {
 	located
-	judgement certify.Judgement
+	judgement  certify.Judgement
+	conditions []wire.ConditionProof
+	// doubted says that the last condition that was tried seems to be false.
+	doubted bool
 }
 
 // admissibleExample prefers the tightest point. It also returns a point that it could not decide.
@@ -78,6 +81,9 @@ func (c *checker) admissibleExample(ctx context.Context, found *findings) (best 
 	// Among shapes that are all but tied, the simplest is the one to show.
 	const tied = 1e-6
 	slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(max(a.margin, tied), max(b.margin, tied)) })
+	if slices.ContainsFunc(shapes, func(s *shape) bool { return s.problem.Rereads }) {
+		return c.establishedExample(ctx, shapes, found)
+	}
 	tried := 0
 	for _, s := range shapes {
 		points := []*problem.Point{s.tightest, s.plain}
@@ -101,7 +107,7 @@ func (c *checker) admissibleExample(ctx context.Context, found *findings) (best 
 				undecided = &j
 			}
 			if j.Admissible {
-				return &example{located{s.problem, *point}, j}, undecided
+				return &example{located: located{s.problem, *point}, judgement: j}, undecided
 			}
 		}
 	}
@@ -127,12 +133,14 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	case attempt.proved && best != nil:
 		r = c.counted()
 		r.Verdict, r.Evidence, r.Method, r.Outline = Proved, wire.Rigorous, method(attempt.method, best.problem), attempt.outline
-		r.Certificate = &wire.Certificate{Digest: digest(c.info.Text), Proofs: attempt.proofs}
+		r.Certificate = &wire.Certificate{Digest: digest(c.info.Text), Proofs: attempt.proofs, Conditions: best.conditions}
 	case (distinct >= search.EnoughPoints || c.isSampledThroughout()) && best != nil:
 		r = c.counted()
 		r.Verdict, r.Method, r.Detail = Survived, method("search", best.problem), attempt.left
-	case undecided != nil && undecided.Refused, undecided == nil && t.Unclear > t.Admissible:
+	case undecided != nil && undecided.Refused, undecided == nil && t.Unclear > t.Admissible && !c.overflowsOnlySeldom():
 		r = c.inconclusive(wire.OutOfBudget, "too few points could be evaluated within the limits on work and size")
+	case undecided != nil && undecided.Owing() != "":
+		r = c.inconclusive(wire.OutOfPrecision, "no point could be shown to meet "+undecided.Owing())
 	case undecided != nil, t.StrictTies > t.Passed:
 		r = c.inconclusive(wire.OutOfPrecision, "the two sides could be neither told apart nor shown to be equal")
 	case t.Admissible == 0:

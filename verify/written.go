@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -33,8 +34,11 @@ func (l located) write() wire.Point {
 
 // judgeWritten decides a claim at a point as it is printed. Every verdict that rests on
 // a point comes through here, so it trusts nothing of the search.
-func judgeWritten(ctx context.Context, claim *instance.Claim, written wire.Point) (*problem.Problem, certify.Judgement, error) {
+func judgeWritten(ctx context.Context, claim *instance.Claim, written wire.Point, conditions ...wire.ConditionProof) (*problem.Problem, certify.Judgement, error) {
 	p, point, err := readWritten(claim, written)
+	if err == nil {
+		p, err = cover.Grant(ctx, p, point, conditions)
+	}
 	if err != nil {
 		return nil, certify.Judgement{}, err
 	}
@@ -52,4 +56,12 @@ func readWritten(claim *instance.Claim, written wire.Point) (*problem.Problem, p
 		}
 	}
 	return p, point, nil
+}
+
+// conditionsOf gives the proofs that go with a result's point.
+func conditionsOf(r Result) []wire.ConditionProof {
+	if r.Certificate == nil {
+		return nil
+	}
+	return r.Certificate.Conditions
 }

@@ -2,6 +2,7 @@ package certify
 
 import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
 
 const noValue = "it has no value"
@@ -65,4 +66,22 @@ func (d *decider) isUndefined(n expr.Node) bool {
 		n = d.g.Equal(n, n)
 	}
 	return d.decide(n).Undefined()
+}
+
+// restsOnUnknown reports whether a condition that evaluates as undefined may do so only for an expr.Unknown.
+func (j *Judgement) restsOnUnknown(cond expr.Node) bool {
+	source, innermost := j.problem.Graph, cond
+	if !source.HasUnknown(cond) {
+		return false
+	}
+	j.decider.blame(source, cond, j.point.Rewrite, func(n expr.Node) { innermost = n })
+	return j.decider.g.HasUnknown(j.point.Rewrite(innermost))
+}
+
+// Owing is the text of the hypothesis at which an Undecided point stopped for want of a proof, or "".
+func (j Judgement) Owing() string {
+	if step := j.problem.Steps[j.Step]; j.Status == Undecided && step.Kind != problem.Show && len(j.problem.OwedIn(j.Step)) > 0 {
+		return step.Text
+	}
+	return ""
 }

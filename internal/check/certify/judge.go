@@ -103,6 +103,8 @@ func (j *Judgement) walk(point problem.Point) {
 		switch {
 		case truth.Holds():
 			continue
+		case step.Premise:
+			j.Status, j.Step = Undecided, i
 		case truth.Fails() && step.Kind == problem.Show:
 			j.Status, j.Step = Fails, i
 			return
@@ -110,7 +112,7 @@ func (j *Judgement) walk(point problem.Point) {
 			if !shown {
 				j.Status, j.Step = Inadmissible, i
 			}
-		case truth.Undefined() && j.Status != Undefined:
+		case truth.Undefined() && j.Status != Undefined && !j.restsOnUnknown(step.Cond):
 			j.Status, j.Step = Undefined, i
 		case j.Status == Holds:
 			j.Status, j.Step = Undecided, i

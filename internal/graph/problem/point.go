@@ -19,10 +19,15 @@ type Value struct {
 	Text  string
 	Items []Value
 	Var   int
+	// Spell, if set, writes the value in place of all that: a formula, with its parameters filled in.
+	Spell func(vars []string) string
 }
 
 // Write gives the value in the claim language, from the texts of the variables.
 func (v Value) Write(vars []string) string {
+	if v.Spell != nil {
+		return v.Spell(vars)
+	}
 	if v.Items == nil {
 		if v.Text == "" {
 			return vars[v.Var]

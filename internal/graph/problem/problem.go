@@ -25,6 +25,11 @@ type Problem struct {
 	Origins map[expr.Node]Origin
 	// Methods says how the expectations and divergences were computed: "closed form", "quadrature"...
 	Methods []string
+	// Owed lists the conditions in the steps that only a proof can settle.
+	Owed []Owed
+	// Rereads says that a point must be written and read back before it counts, as that gives another problem:
+	// a function or a set is then a formula with no parameters, and what is owed may differ.
+	Rereads bool
 	// Cut says that a step which always fails ends the Steps above some conclusion of the claim.
 	Cut bool
 }
@@ -38,6 +43,8 @@ type Var struct {
 	Integer bool
 	// Values, if there are any, lists all that the variable can be, in place of Lo and Hi.
 	Values []expr.Node
+	// Parameter says that it shapes a function, so that hypotheses are likely to bound it.
+	Parameter bool
 }
 
 // StepKind is the kind of a Step.
@@ -59,6 +66,9 @@ type Step struct {
 	// them, even if Cond was simplified to a constant. Otherwise there are none.
 	Sides []expr.Node
 	Block Block
+	// Premise marks a Bind that says that what a point spells out is a function or a set. Unless it holds, nothing is
+	// known of the point. That of a table stands first, and may use any variable.
+	Premise bool
 	Origin
 }
 
@@ -78,6 +88,15 @@ type Block struct {
 	Kind   BlockKind
 	Vars   []int
 	Radius expr.Node
+	// Hint is set for a Free block whose domain is more than the ends of its variables.
+	Hint *Hint
+}
+
+// Hint tells a search how to reach a domain that may be thin, such as the minimisers of a function. No verdict rests on it.
+type Hint struct {
+	// Values, formulas in any values of the block's own variables, are likely to lie in the domain if Where holds.
+	Values []expr.Node
+	Where  expr.Node
 }
 
 // Origin is a piece of the user's source.

@@ -12,7 +12,7 @@ var binderBuiltins = []builtin{
 		binding(term.Binds{Example: overARange, Body: term.Entries}, over(expr.OpProd)),
 	extreme("min", "the least, inf if empty; also min(x, y, ...), and min(v) of the entries of v", expr.OpMinOver),
 	extreme("max", "the greatest, -inf if empty; also max(x, y, ...), and max(v) of the entries of v", expr.OpMaxOver),
-	onlyBinder("all", "whether COND always holds").binding(quantifier, over(expr.OpAll)),
+	onlyBinder("all", "whether COND always holds").binding(quantifier, over(expr.OpAll)).quantifying(),
 	onlyBinder("any", "whether COND ever holds").binding(quantifier, over(expr.OpAny)),
 	onlyBinder("integral", "the integral; an end may be infinite").
 		binding(term.Binds{Example: "EXPR for x in [a, b]", Over: term.Continuous, Body: term.AnArray}, over(expr.OpIntegral)),

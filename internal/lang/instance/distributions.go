@@ -26,7 +26,10 @@ var distributionBuiltins = []builtin{
 	withTwo("Beta", "a", "b", "the beta law with mean a/(a + b)", (*dist.Builder).Beta),
 	withTwo("Uniform", "a", "b", "the uniform law on the interval from a to b", (*dist.Builder).Uniform),
 	withTwo("Laplace", "mu", "b", "the Laplace law with centre mu and scale b", (*dist.Builder).Laplace),
-	row(sig("Discrete", term.Paired(term.Law), term.Entries.Named("values"), term.Entries.Named("probs")), "values[i] with probability probs[i]", func(c *call) value {
+	row(sig("Discrete", discreteSort, term.AnArray.Named("values"), term.Entries.Named("probs")), "values[i], a number or a row, with probability probs[i]", func(c *call) value {
+		if c.arrayAt(0).isMatrix() {
+			return c.discreteRows()
+		}
 		values, probs := c.vectorAt(0), c.vectorAt(1)
 		if valid, ok := c.asLaw(probs); ok {
 			c.valid = valid

@@ -59,7 +59,7 @@ func (l *lowering) domain(d term.Domain, in *env) domain {
 		c.inner = d.Inner
 		return builtins[c.name].domain(c)
 	case *term.PointsOf:
-		panic(syntax.Errorf(d.Pos(), noMembers))
+		return l.pointsOf(l.eval(d.Set, in).(*convexSet))
 	case *term.EntriesOf:
 		a := l.eval(d.X, in).(array)
 		if a.pair && !d.Finite {

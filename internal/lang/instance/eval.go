@@ -74,7 +74,9 @@ func (l *lowering) dispatch(e term.Expr, in *env) value {
 	case *term.Arithmetic:
 		return l.arithmetic(e, in)
 	case *term.Comparison:
-		return condition(l.g.And(mapped(l.links(e, in), func(k link) expr.Node { return k.cond })...))
+		links := l.links(e, in)
+		l.noteSides(links)
+		return condition(l.g.And(mapped(links, func(k link) expr.Node { return k.cond })...))
 	case *term.List:
 		list := l.stack(e, l.arrays(&e.Operands, in))
 		list.pair = list.isVector() && len(list.entries) == 2
@@ -84,8 +86,7 @@ func (l *lowering) dispatch(e term.Expr, in *env) value {
 	case *term.Index:
 		return l.index(e, in)
 	case *term.Membership:
-		x := l.number(e.X, in)
-		return condition(l.contains(l.scalarDomain(e.Domain, in, "a number lies in an interval, a range or a set"), x))
+		return l.membership(e, in)
 	case *term.Connective:
 		return condition(l.connective(e, in))
 	case *term.Choice:
@@ -101,8 +102,10 @@ func (l *lowering) dispatch(e term.Expr, in *env) value {
 		return builtins[e.Signature.Name].binder(&call{lowering: l, name: e.Signature.Name, at: e, in: in}, e)
 	case *term.Derivative:
 		return l.derivative(e, in)
-	case *term.Evaluation, *term.Formula:
-		panic(syntax.Errorf(e.Pos(), noMembers))
+	case *term.Evaluation:
+		return l.evaluation(l.newCall("a function", e, &e.Operands, in))
+	case *term.Formula:
+		return l.formula(e, in)
 	}
 	panic(raised(e.(*term.Ill)))
 }
@@ -125,6 +128,9 @@ func (l *lowering) caseOf(e *term.Dispatch, in *env) term.Expr {
 	}
 	if _, ok := callee.(family); ok {
 		return e.OfFamily
+	}
+	if _, ok := callee.(realFunction); ok {
+		return e.OfRealFunction
 	}
 	panic(e.Uncallable(callee.sort()))
 }

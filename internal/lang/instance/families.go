@@ -150,7 +150,7 @@ func (b binding) family(c choice) (value, problem.Value) {
 	args := mapped(kind.Params, func(p dist.FamilyParam) array { return b.familyParameter(p, c.atoms) })
 	f, err := kind.New(b.dist, mapped(args, func(a array) []expr.Node { return a.entries })...)
 	if err != nil {
-		panic(syntax.Errorf(b.symbol.Declared(), "%v", err))
+		panic(syntax.Errorf(b.at.Pos(), "%v", err))
 	}
 	written := problem.Value{Text: kind.Name}
 	for _, a := range args {
@@ -161,7 +161,7 @@ func (b binding) family(c choice) (value, problem.Value) {
 
 // familyParameter leaves out the edges of a range, at which a family would be a point or have fewer atoms.
 func (b binding) familyParameter(p dist.FamilyParam, atoms int) array {
-	g, name := b.g, b.symbol.Name+"."+p.Name
+	g, name := b.g, b.name+"."+p.Name
 	above := func(lo expr.Node) numbers { return b.interval(lo, g.Inf(), expr.Ends{LoOpen: true}) }
 	entry := func(i int, d numbers) expr.Node { return b.scalar(fmt.Sprintf("%s[%d]", name, i+1), d) }
 	switch p.Range {

@@ -36,7 +36,11 @@ func (b *binder) from(clauseAt, nameAt int, in *env) array {
 	}
 	s := clause.Symbols[nameAt]
 	inner := func(v value) array { return b.from(clauseAt, nameAt+1, in.with(s, v)) }
-	switch d := b.domain(clause.Domain, in).(type) {
+	over := b.domain(clause.Domain, in)
+	if b.op == expr.OpAll && isContinuum(over) {
+		return scalar(b.forAll(s.Name, over, clause.Domain.Source(), func(x array) expr.Node { return inner(x).entries[0] }))
+	}
+	switch d := over.(type) {
 	case numbers:
 		return b.overNumbers(d, clause, s.Need != resolve.NeedNone, func(x expr.Node) array { return inner(scalar(x)) })
 	case choices:

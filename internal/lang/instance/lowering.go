@@ -29,6 +29,8 @@ type lowering struct {
 	unrolled int // the product of the lengths of the binders being written out
 
 	facts
+	objects
+	quantifiers
 	compositions map[*dist.Dist]composition
 	outOfRange   map[expr.Node]*syntax.Error // the undefined nodes that stand for a bad index
 	origins      map[expr.Node]syntax.Expr

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
 // At reads a point: for each name of a for line, its value in the claim language, as problem.Value.Write
@@ -20,12 +22,9 @@ import (
 // leaves out gets expr.None; a length left out is inferred, or else is the least.
 func (c *Claim) At(point map[string]string) (p *problem.Problem, pt problem.Point, err error) {
 	err = fault.Catch(func() error {
-		r := &pointReader{claim: c, values: newLowering(c.resolved.Tree.Pos()), given: map[string]syntax.Expr{}}
-		for _, name := range slices.Sorted(maps.Keys(point)) {
-			if !slices.ContainsFunc(c.resolved.Variables, func(v *resolve.Symbol) bool { return v.Name == name }) {
-				return syntax.ErrorList{syntax.Errorf(c.resolved.Tree.Pos(), "claim %s has no variable %s", c.resolved.Tree.ID, name)}
-			}
-			if r.given[name], err = syntax.ParseExpr(name, point[name]); err != nil {
+		r := &pointReader{claim: c, values: newLowering(c.resolved.Tree.Pos()), given: map[string]syntax.Expr{}, params: map[string]string{}}
+		for _, key := range slices.Sorted(maps.Keys(point)) {
+			if err := r.read(key, point[key]); err != nil {
 				return err
 			}
 		}
@@ -36,10 +35,13 @@ func (c *Claim) At(point map[string]string) (p *problem.Problem, pt problem.Poin
 		if p, err = c.Lower(shape); err != nil {
 			return err
 		}
+		if err := r.checkNames(p); err != nil {
+			return err
+		}
 		pt = problem.Point{Graph: r.values.g, Values: slices.Repeat([]expr.Node{expr.None}, len(p.Vars))}
 		return r.values.finish(func() {
 			for _, b := range p.Bindings {
-				if e := r.given[b.Name]; e != nil {
+				if e := r.given[b.Name]; e != nil && b.Value.Spell == nil {
 					r.assign(pt.Values, b, e)
 				}
 			}
@@ -54,7 +56,43 @@ func (c *Claim) At(point map[string]string) (p *problem.Problem, pt problem.Poin
 type pointReader struct {
 	claim  *Claim
 	given  map[string]syntax.Expr
-	values *lowering // its graph is the point's
+	params map[string]string // the x of each "f(x)"
+	values *lowering         // its graph is the point's
+}
+
+func (r *pointReader) fail(format string, args ...any) error {
+	return syntax.ErrorList{syntax.Errorf(r.claim.resolved.Tree.Pos(), format, args...)}
+}
+
+// read takes one value, whose key is a name or, for a formula, "f(x)".
+func (r *pointReader) read(key, text string) (err error) {
+	name, param, isFormula := strings.Cut(key, "(")
+	if r.given[name] != nil {
+		return r.fail("the point gives %s two values", name)
+	}
+	if isFormula {
+		i := slices.IndexFunc(r.claim.typed.Variables, func(d *term.Definition) bool { return d.Symbol.Name == name })
+		param, closed := strings.CutSuffix(param, ")")
+		if i < 0 || !closed || param == "" || !r.claim.typed.Variables[i].Domain.Member().Is(term.RealFunction) {
+			return r.fail("claim %s has no function %s", r.claim.resolved.Tree.ID, key)
+		}
+		r.params[name] = param
+	}
+	r.given[name], err = syntax.ParseExpr(name, text)
+	return err
+}
+
+// checkNames allows the variables, and the points that a show ranges over. The show of a property needs its two points
+// only where the function's parts do not settle it, so they may be to spare.
+func (r *pointReader) checkNames(p *problem.Problem) error {
+	for _, name := range slices.Sorted(maps.Keys(r.given)) {
+		if !slices.ContainsFunc(r.claim.resolved.Variables, func(v *resolve.Symbol) bool { return v.Name == name }) &&
+			!slices.ContainsFunc(p.Bindings, func(b problem.Binding) bool { return b.Name == name }) &&
+			(!p.Rereads || !slices.Contains(propertyPoints[:], strings.TrimRight(name, "'"))) {
+			return r.fail("claim %s has no variable %s", r.claim.resolved.Tree.ID, name)
+		}
+	}
+	return nil
 }
 
 // closed lowers a given text, in which only builtins have a meaning.
@@ -97,6 +135,10 @@ func (r *pointReader) narrow(l *lowering, v *resolve.Symbol, d domain, o options
 		switch d := d.(type) {
 		case allFamilies:
 			found = familyNamed(v.Name, d, e)
+		case catalogued:
+			found = []choice{{name: v.Name, text: e.String(), given: true, param: r.params[v.Name]}}
+		case allLaws:
+			found = lawNamed(v.Name, e)
 		case numbers:
 			given := closed(l, e)
 			if !given.isNumber() {
@@ -132,21 +174,37 @@ func (r *pointReader) checkShape(l *lowering) {
 		v := definition.Symbol
 		e := r.given[v.Name]
 		if v.Name == l.shape.empty && e != nil {
-			panic(syntax.Errorf(v.Declared(), "%s = %s is not in %s", v.Name, syntax.Quote(e), syntax.Quote(v.Domain)))
+			panic(notIn(definition, e))
 		} else if v.Name == l.shape.empty {
 			return
 		}
-		if _, fixed := l.shape.lookup(v.Name); fixed || e == nil {
+		chosen, fixed := l.shape.lookup(v.Name)
+		if chosen.given {
+			l.variable(definition)
+		}
+		if e == nil || fixed && !definition.Domain.Member().Is(term.Law|term.VectorLaw) {
 			continue
 		}
-		var want []int
-		if d, ok := l.domain(definition.Domain, l.top).(arrays); ok {
-			want = d.dims
+		d := l.domain(definition.Domain, l.top)
+		want := dimsOf(d)
+		if laws, ok := d.(allLaws); ok {
+			want, e = append([]int{chosen.atoms}, dimsOf(laws.atoms)...), e.(*syntax.Call).Args[0]
+		} else if fixed {
+			continue
 		}
 		if got := r.array(e); !slices.Equal(got.dims, want) {
 			panic(syntax.Errorf(v.Declared(), "%s = %s is %s, where %s needs %s", v.Name, syntax.Quote(e), got.sort(), syntax.Quote(v.Domain), array{dims: want}.sort()))
 		}
 	}
+}
+
+func notIn(variable *term.Definition, e syntax.Expr) *syntax.Error {
+	v := variable.Symbol
+	err := syntax.Errorf(v.Declared(), "%s = %s is not in %s", v.Name, syntax.Quote(e), syntax.Quote(v.Domain))
+	if d, ok := variable.Domain.(*term.Named); ok && d.Member().Is(term.Law|term.VectorLaw) {
+		err.Cause += ", whose members are written Discrete([atoms], [probabilities])"
+	}
+	return err
 }
 
 // assign stores the entries of e as the values of the variables in b.

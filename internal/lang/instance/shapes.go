@@ -26,7 +26,10 @@ type Shape struct {
 type choice struct {
 	name, text string
 	index      int64 // the integer itself, or a place in the set or in dist.FamilyKinds
-	atoms      int   // of a finite family
+	atoms      int   // of a finite family or a law
+	// given says that text is a function or a set that a point has spelled out, and param is then the x of "f(x) = ...", or "".
+	given bool
+	param string
 }
 
 // String gives "F = gaussian, d = 2", or "" if nothing is fixed.
@@ -57,6 +60,10 @@ func (l *lowering) optionsOf(v *resolve.Symbol, d domain) (options, bool) {
 	switch d := d.(type) {
 	case allFamilies:
 		return familyOptions(v.Name, d), true
+	case catalogued:
+		return d.options(v.Name), true
+	case allLaws:
+		return lawOptions(v.Name), true
 	case numbers:
 		return l.integerOptions(v, d), d.integer && v.Need != resolve.NeedNone
 	case choices:
@@ -156,6 +163,8 @@ func (e *enumeration) next(prefix Shape, from int) (found *level) {
 			if o, ok := l.optionsOf(v, d); ok {
 				if e.narrow != nil {
 					o = e.narrow(l, v, d, o)
+				} else if e.claim.isDimension(v) {
+					o = fewDimensions(o)
 				}
 				found = &level{o, prefix, from + i}
 			}
@@ -175,10 +184,10 @@ func (e *enumeration) next(prefix Shape, from int) (found *level) {
 // mayBeFixed is false for a variable whose domain is never part of a shape.
 func mayBeFixed(variable *term.Definition) bool {
 	switch d := variable.Domain.(type) {
-	case *term.Interval:
+	case *term.Interval, *term.PointsOf:
 		return false
 	case *term.Named:
-		return d.Member().Is(term.Family)
+		return d.Member().Is(term.Family | objectKinds)
 	}
 	return true
 }

@@ -46,7 +46,11 @@ func (c *Claim) lowering(s Shape) *lowering {
 }
 
 func (l *lowering) problem() (*problem.Problem, error) {
-	if err := l.finish(func() { l.walk(false) }); err != nil {
+	if err := l.finish(func() {
+		l.walk(false)
+		l.addPremises()
+		l.listOwed()
+	}); err != nil {
 		l.nameShape()
 		return nil, err
 	}
@@ -108,11 +112,15 @@ func (l *lowering) stmt(stmt term.Stmt) {
 			l.attempt(func() { l.variable(v) })
 		}
 	case *term.Assume:
-		l.addStep(problem.Assume, l.settle(l.condition(stmt.Holds, l.top)), origin(syntax.OneLine(stmt.Cond), stmt.Pos()), nil)
+		holds := l.settle(l.condition(stmt.Holds, l.top))
+		l.addStep(problem.Assume, holds, origin(syntax.OneLine(stmt.Cond), stmt.Pos()), nil)
+		l.assumed = append(l.assumed, holds)
 	case *term.Show:
 		chain, ok := stmt.Holds.(*term.Comparison)
 		if !ok {
-			l.addStep(problem.Show, l.condition(stmt.Holds, l.top), origin(syntax.OneLine(stmt.Cond), stmt.Pos()), nil)
+			from := origin(syntax.OneLine(stmt.Cond), stmt.Pos())
+			holds, sides := l.opened(l.condition(stmt.Holds, l.top), from)
+			l.addStep(problem.Show, holds, from, sides)
 			return
 		}
 		for _, k := range l.links(chain, l.top) {
@@ -146,9 +154,6 @@ func (c *Claim) check() (errs syntax.ErrorList, exhausted bool) {
 				complete++
 			}
 		})
-		if slices.ContainsFunc(l.errs, func(err *syntax.Error) bool { return strings.HasPrefix(err.Cause, noMembers) }) {
-			return nil, false
-		}
 		if l.incomplete {
 			if tried > 0 {
 				l.nameShape()

@@ -3,7 +3,6 @@ package instance
 import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
-	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -19,18 +18,17 @@ func (l *lowering) variable(definition *term.Definition) value {
 	}
 	l.variables[s] = nil
 	d := l.domain(definition.Domain, l.top)
-	b := binding{l, s, origin(s.Name+" in "+syntax.OneLine(s.Domain), s.Declared())}
+	b := binding{l, s.Name, s.Domain, origin(s.Name+" in "+syntax.OneLine(s.Domain), s.Declared())}
 	var v value
-	var written problem.Value
+	written := problem.Binding{Name: s.Name}
 	if fixed, ok := l.shape.lookup(s.Name); ok {
-		v, written = b.fixed(d, fixed)
-	} else if vectors, ok := d.(arrays); ok {
-		v, written = b.array(vectors)
+		v, written.Value = b.fixed(d, fixed)
+		written.Name = fixed.spelledName()
 	} else {
-		n := b.scalar(s.Name, l.asNumbers(d, s.Domain, "a set holds numbers, vectors or families"))
-		v, written = scalar(n), l.pattern(scalar(n))
+		x := b.point(d)
+		v, written.Value = x, l.pattern(x)
 	}
-	l.out.Bindings = append(l.out.Bindings, problem.Binding{Name: s.Name, Value: written})
+	l.out.Bindings = append(l.out.Bindings, written)
 	l.variables[s] = v
 	return v
 }
@@ -42,8 +40,20 @@ func origin(text string, at syntax.Pos) problem.Origin {
 // binding brings in one name of a for line.
 type binding struct {
 	*lowering
-	symbol *resolve.Symbol
+	name   string
+	at     syntax.Expr // its domain
 	origin problem.Origin
+}
+
+// point brings in a number, a vector or a matrix.
+func (b binding) point(d domain) array {
+	switch d := d.(type) {
+	case arrays:
+		return b.array(d)
+	case region:
+		return b.pointOf(d)
+	}
+	return scalar(b.scalar(b.name, b.asNumbers(d, b.at, "a set holds numbers, vectors or families")))
 }
 
 // newVar adds a variable, and returns it with the condition that it lies in d.
@@ -58,7 +68,7 @@ func (b binding) newVar(name string, d numbers) (x, inside expr.Node) {
 	// A variable is finite, so an infinite member of a set would be passed over in silence.
 	finite := mapped(d.values, func(v expr.Node) expr.Node {
 		if b.g.IsInf(v, 1) || b.g.IsInf(v, -1) {
-			panic(syntax.Errorf(b.symbol.Domain.Pos(), "the entries of %s are finite, so they cannot be listed with inf", b.symbol.Name))
+			panic(syntax.Errorf(b.at.Pos(), "the entries of %s are finite, so they cannot be listed with inf", b.name))
 		}
 		return b.g.Require(b.isFinite(v), v, "a listed entry must be finite")
 	})
@@ -90,7 +100,7 @@ func (l *lowering) pattern(a array) problem.Value {
 	return problem.Value{Items: generate(a.rows(), func(i int) problem.Value { return l.pattern(vector(a.row(i))) })}
 }
 
-func (b binding) array(d arrays) (array, problem.Value) {
+func (b binding) array(d arrays) array {
 	size := d.dims[0]
 	if len(d.dims) == 2 {
 		size *= d.dims[1]
@@ -105,7 +115,7 @@ func (b binding) array(d arrays) (array, problem.Value) {
 		if d.symmetric && k%n == k/n && d.block != problem.Free {
 			entry = b.interval(b.g.Int(0), b.g.Inf(), expr.Ends{LoOpen: d.block == problem.PD})
 		}
-		x, inside := b.newVar(b.symbol.Name+subscript(d.dims, k), entry)
+		x, inside := b.newVar(b.name+subscript(d.dims, k), entry)
 		a.entries[k], vars, conds = x, append(vars, x), append(conds, inside)
 		if d.symmetric {
 			a.entries[k%n*n+k/n] = x
@@ -118,22 +128,28 @@ func (b binding) array(d arrays) (array, problem.Value) {
 	if !d.byRow {
 		b.block(d, a, vars, conds)
 	}
-	return a, b.pattern(a)
+	return a
 }
 
 // block adds the Bind step of the variables vars, which make up a.
 func (b binding) block(d arrays, a array, vars, conds []expr.Node) {
-	g := b.g
-	switch d.block {
-	case problem.Simplex:
-		conds = append(conds, g.Equal(g.Total(vars...), g.Int(1)))
+	if conds = append(conds, b.ties(d, a)...); d.block == problem.Simplex {
 		b.knownLaw(a)
-	case problem.Ball:
-		conds = append(conds, g.LessEq(g.Int(0), d.radius), g.LessEq(b.squaredNorm(vars), g.Square(d.radius)))
-	case problem.PSD, problem.PD:
-		conds = append(conds, b.definite(a, d.block == problem.PD))
 	}
-	b.step(g.And(conds...), problem.Block{Kind: d.block, Radius: d.radius}, vars)
+	b.step(b.g.And(conds...), problem.Block{Kind: d.block, Radius: d.radius}, vars)
+}
+
+// ties are the conditions that d puts on one block, beyond those on each entry.
+func (l *lowering) ties(d arrays, a array) []expr.Node {
+	switch g := l.g; d.block {
+	case problem.Simplex:
+		return []expr.Node{g.Equal(g.Total(a.entries...), g.Int(1))}
+	case problem.Ball:
+		return []expr.Node{g.LessEq(g.Int(0), d.radius), g.LessEq(l.squaredNorm(a.entries), g.Square(d.radius))}
+	case problem.PSD, problem.PD:
+		return []expr.Node{l.definite(a, d.block == problem.PD)}
+	}
+	return nil
 }
 
 // fixed gives the value that the shape has chosen from d.
@@ -147,6 +163,10 @@ func (b binding) fixed(d domain, c choice) (value, problem.Value) {
 		return scalar(n), problem.Value{Text: c.text}
 	case choices:
 		return d.items[c.index], problem.Value{Text: c.text}
+	case catalogued:
+		return b.object(d, c)
+	case allLaws:
+		return b.finiteLaw(d, c.atoms)
 	}
 	return b.family(c)
 }

@@ -22,7 +22,11 @@ func (c *Claim) readWitnesses() (errs syntax.ErrorList) {
 		l.statement = w.Pos()
 		l.run(func() {
 			for i, name := range w.Names {
-				point[name.Text] = l.witnessText(name, w.Typed[i])
+				key := name.Text
+				if w.Params[i] != nil {
+					key += "(" + w.Params[i].Text + ")"
+				}
+				point[key] = l.witnessText(name, w.Typed[i])
 			}
 		})
 		if errs = append(errs, l.errs...); l.incomplete {
@@ -54,6 +58,12 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 			panic(syntax.Errorf(e.Pos(), "the value of %s uses %s, which the witness has not given yet", name, s.Name))
 		}
 	}
+	if f, ok := typed.(*term.Formula); ok && plain {
+		return e.String() // At reads it, once the point has settled its space
+	} else if ok {
+		return l.formulaText(name, f)
+	}
+	l.spelling = true
 	v := l.eval(typed, l.top)
 	l.variables[resolve.SymbolOf(name)] = v
 	a, isArray := v.(array)
@@ -65,4 +75,19 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 	}
 	texts := mapped(a.entries, func(n expr.Node) string { return l.g.Format(n) })
 	return l.pattern(array{dims: a.dims, entries: generate(len(texts), l.g.Var)}).Write(texts)
+}
+
+// formulaText writes out a function that uses defs, lets or earlier values, coordinate by coordinate.
+func (l *lowering) formulaText(name *syntax.Name, typed *term.Formula) string {
+	if d := typed.Sort().Rows.Variable; d != nil && l.variables[d] == nil {
+		panic(syntax.Errorf(name.Pos(), "the formula for %s uses other names, so the witness must first give %s", name, d.Name))
+	}
+	f := l.formula(typed, l.top)
+	dims := f.pointDims()
+	if len(l.out.Vars) > 0 {
+		panic(syntax.Errorf(typed.Pos(), "the value of %s depends on %s, which the witness has not given yet", name, l.out.Vars[0].Name))
+	}
+	l.variables[resolve.SymbolOf(name)] = f
+	n := entryCount(dims)
+	return l.g.Format(f.valueAt(generate(n, l.g.Var)), generate(n, func(i int) string { return typed.Param.Name + subscript(dims, i) })...)
 }

@@ -71,6 +71,12 @@ func (c *Claim) Info() Info {
 	return info
 }
 
+// Declares reports whether a line of the claim declares a name.
+func (c *Claim) Declares(name string) bool {
+	_, declared := declaredIn(c.Tree)[name]
+	return declared
+}
+
 func hypotheses(stmts []syntax.Stmt) (assumes []*syntax.Assume) {
 	for _, stmt := range stmts {
 		if assume, ok := stmt.(*syntax.Assume); ok {

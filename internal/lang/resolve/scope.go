@@ -18,6 +18,8 @@ type Predeclared struct {
 	Binds       bool   // it may be called on "EXPR for ..."
 	// Measures says that its value follows from the dimensions of its arguments, whatever their entries are.
 	Measures bool
+	// Quantifies says that it may be a condition about all the points of a space.
+	Quantifies bool
 }
 
 // AnyNumber is the Most of a builtin that takes any number of arguments.
@@ -47,10 +49,14 @@ func (u *Universe) ParseClosed(name, text string) (syntax.Expr, error) {
 	return e, u.Close(e)
 }
 
-// Close resolves an expression that may use only builtins.
-func (u *Universe) Close(e syntax.Expr) error {
+// Close resolves an expression that may use only builtins and the given parameters, which it declares.
+func (u *Universe) Close(e syntax.Expr, params ...*syntax.Name) error {
 	var errs syntax.ErrorList
-	(&resolver{errs: &errs}).expr(e, u.scope(), NeedNone)
+	r, in := &resolver{errs: &errs}, u.scope()
+	for _, param := range params {
+		r.declare(in, param, &Symbol{Kind: Local})
+	}
+	r.expr(e, in, NeedNone)
 	for _, err := range errs {
 		if strings.HasPrefix(err.Hint, "bind it") {
 			err.Hint = "only numbers and builtins may be used here"

@@ -41,7 +41,7 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 	}
 	c.cut(f.advance(tree.End))
 	for _, w := range tree.Witnesses {
-		c.uses = append(c.uses, f.collect(func() { f.witness(w, in) })...)
+		c.uses = append(c.uses, f.collect(func() { f.witness(w, in, stated) })...)
 	}
 	c.warnOfUnused(stated)
 	c.warnOfHypotheses(tree.Stmts)
@@ -88,15 +88,31 @@ func (r *resolver) markConst(c *Claim, let *syntax.Let) {
 	}
 }
 
-func (r *resolver) witness(w *syntax.Witness, in *scope) {
+func (r *resolver) witness(w *syntax.Witness, in *scope, stated []*syntax.Name) {
 	seen := map[string]bool{}
 	for i, name := range w.Names {
-		if s := in.names[name.Text]; s == nil || s.Kind != Variable {
+		if s := in.names[name.Text]; s == nil && !seen[name.Text] && quantifies(stated) {
+			// It may be a point that a show ranges over, which is known once the claim is written out.
+			name.Binding = &Symbol{Kind: Variable, Name: name.Text, Decl: name}
+		} else if s == nil || s.Kind != Variable {
 			r.report(syntax.Errorf(name.Pos(), "the witness gives a value to %s, which no for line of the claim binds", name))
 		} else if name.Binding = s; seen[name.Text] {
 			r.report(syntax.Errorf(name.Pos(), "the witness gives %s two values", name).WithHint("put each point on a witness line of its own"))
 		}
 		seen[name.Text] = true
-		r.expr(w.Values[i], in, NeedNone)
+		inner := newScope(in)
+		if param := w.Params[i]; param != nil {
+			r.declare(inner, param, &Symbol{Kind: Local})
+		}
+		r.expr(w.Values[i], inner, NeedNone)
 	}
+}
+
+func quantifies(stated []*syntax.Name) bool {
+	for s := range Reach(stated) {
+		if s.Kind == Builtin && s.Builtin.Quantifies {
+			return true
+		}
+	}
+	return false
 }

@@ -202,7 +202,9 @@ func (*Show) stmt()   {}
 // Witness is a point to try first.
 type Witness struct {
 	Span
-	Names  []*Name
+	Names []*Name
+	// Params has the x of each "f(x) = ...", and nil for every other name.
+	Params []*Name
 	Values []Expr
 }
 

@@ -286,7 +286,11 @@ func (p *fileParser) definition(let *Let) {
 func (p *fileParser) witness(start Pos) {
 	w := &Witness{}
 	for more := true; more; more = p.accept(",") {
-		w.Names = append(w.Names, p.name())
+		w.Names, w.Params = append(w.Names, p.name()), append(w.Params, nil)
+		if p.accept("(") {
+			w.Params[len(w.Params)-1] = p.name()
+			p.close(")")
+		}
 		p.expect("=")
 		w.Values = append(w.Values, p.expr())
 	}

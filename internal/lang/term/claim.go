@@ -74,12 +74,39 @@ func (u *Universe) checkerOf(resolved *resolve.Claim) *checker {
 func (c *checker) witness(w *syntax.Witness) Witness {
 	typed := Witness{Witness: w}
 	for i, name := range w.Names {
-		value := c.expr(w.Values[i], nil)
+		var value Expr
+		if w.Params[i] == nil {
+			value = c.expr(w.Values[i], nil)
+		} else {
+			value = c.givenFormula(name, w.Params[i], w.Values[i])
+		}
 		if typed.Typed = append(typed.Typed, value); resolve.SymbolOf(name) != nil {
 			c.definitions[resolve.SymbolOf(name)] = &Definition{Symbol: resolve.SymbolOf(name), sort: value.Sort()}
 		}
 	}
 	return typed
+}
+
+// givenFormula types "name(param) = body", on the space of that variable.
+func (c *checker) givenFormula(name, param *syntax.Name, body syntax.Expr) Expr {
+	variable := resolve.SymbolOf(name)
+	if variable == nil {
+		return ill(body, nil)
+	}
+	if variable.Domain == nil || !c.definition(variable).sort.Is(RealFunction) {
+		return ill(body, syntax.Errorf(name.Pos(), "%s is no function, so it has no argument", name).WithHint("write %s = ...", name))
+	}
+	f, x := c.definition(variable).sort, resolve.SymbolOf(param)
+	return &Formula{node{body, f}, x, c.needing(body, (*env)(nil).with(x, f.Point()), Number, "the value of a function is a number")}
+}
+
+// Open types an expression that uses only builtins and parameters of the given sorts. It must have one of the kinds.
+func (u *Universe) Open(e syntax.Expr, params []*resolve.Symbol, sorts []Sort, kinds Kind, rule string) Expr {
+	var in *env
+	for i, param := range params {
+		in = in.with(param, sorts[i])
+	}
+	return u.checker().needing(e, in, kinds, rule)
 }
 
 // Closed types an expression that uses no name of a claim.

@@ -18,6 +18,8 @@ type Signature struct {
 	Result Rule
 	// Binds is nil unless the builtin can be called on "EXPR for ...".
 	Binds *Binds
+	// Quantifies says that it may be a condition about all the points of a space.
+	Quantifies bool
 	// OfMatrix is the hint for a matrix in place of a number or a vector, if there is a better one than the usual.
 	OfMatrix string
 }
@@ -112,6 +114,7 @@ func (s *Signature) Usage() string {
 
 func (s *Signature) predeclared() *resolve.Predeclared {
 	p := &resolve.Predeclared{Name: s.Name, Usage: s.Usage(), Most: len(s.Params), Binds: s.Binds != nil, Measures: s.Form == SizeForm}
+	p.Quantifies = s.Quantifies
 	for _, param := range s.Params {
 		if p.Needs = append(p.Needs, param.need); !param.optional {
 			p.Least++

@@ -124,6 +124,8 @@ type Certificate struct {
 	Digest string `json:"digest"`
 	// Proofs has one for each shape of a proved claim.
 	Proofs []ShapeProof `json:"proofs,omitempty"`
+	// Conditions proves what the result's point needs about all the points of a continuum.
+	Conditions []ConditionProof `json:"conditions,omitempty"`
 	// Sampling is for a counterexample whose evidence is statistical.
 	Sampling *Sampling `json:"sampling,omitempty"`
 }
@@ -137,6 +139,9 @@ type Sampling struct {
 
 // ShapeProof proves a claim for one choice of its families and sizes.
 type ShapeProof = cover.Proof
+
+// ConditionProof proves a hypothesis such as "all(... for y in reals)" at one point of a claim.
+type ConditionProof = cover.Condition
 
 // Direction is the way in which a constant makes its claim stronger.
 type Direction string
@@ -160,6 +165,8 @@ type Constant struct {
 	Point    Point        `json:"point,omitzero"`
 	Proofs   []ShapeProof `json:"proofs,omitempty"`
 	Detail   string       `json:"detail,omitempty"`
+	// Conditions are those of Point.
+	Conditions []ConditionProof `json:"conditions,omitempty"`
 }
 
 // Ablation is the result of a claim without one of its hypotheses.
@@ -172,6 +179,8 @@ type Ablation struct {
 	Link       string     `json:"link,omitempty"`
 	LHS        *Enclosure `json:"lhs,omitempty"`
 	RHS        *Enclosure `json:"rhs,omitempty"`
+	// Conditions are those of Point.
+	Conditions []ConditionProof `json:"conditions,omitempty"`
 	// Sampling is set if the counterexample is statistical.
 	Sampling *Sampling `json:"sampling,omitempty"`
 	// Proofs has one for each shape, if the claim is proved without the hypothesis.

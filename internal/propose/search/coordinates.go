@@ -23,6 +23,8 @@ type coordinateMap struct {
 	conditions []condition
 	// parameter stands for a const left open. It is the input after the last coordinate.
 	parameter expr.Node
+	// hasObjects says that some coordinates are the parameters of a function or a set.
+	hasObjects bool
 }
 
 // axis is the range of one coordinate. lo and hi are floats inside it, or the nearest
@@ -55,7 +57,8 @@ const largestInteger = 1 << 50
 
 // newCoordinateMap only reads the problem. Variables that no Bind brings in are its open const.
 func newCoordinateMap(p *problem.Problem) *coordinateMap {
-	c := &coordinateMap{g: expr.New(), values: make([]expr.Node, len(p.Vars)), parameter: expr.None}
+	p = searchable(p)
+	c := &coordinateMap{g: expr.New(), values: make([]expr.Node, len(p.Vars)), parameter: expr.None, hasObjects: p.Rereads}
 	b := coordinateBuilder{coordinateMap: c, p: p, replace: map[expr.Node]expr.Node{}}
 	bound := 0
 	for _, step := range p.Steps {

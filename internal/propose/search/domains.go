@@ -47,6 +47,11 @@ func (b *coordinateBuilder) bind(step problem.Step) {
 		}
 		if len(vars) == 0 {
 			b.require(hypothesis, b.translate(step.Cond))
+		} else if hint := step.Block.Hint; hint != nil {
+			b.require(hypothesis, b.translate(hint.Where))
+			for _, value := range hint.Values {
+				values = append(values, b.translate(value))
+			}
 		}
 	}
 	for k, value := range values {

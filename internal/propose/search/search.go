@@ -1,5 +1,6 @@
 // Package search looks for the points where a claim fails or has no value.
-// Floats only propose: every point that it returns as one of these was certified.
+// Floats only propose: every point that it returns as one of these was certified,
+// though only on the guess that what its problem owes is true.
 package search
 
 import (

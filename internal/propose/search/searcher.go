@@ -196,8 +196,11 @@ func btoi(b bool) int {
 
 // judge decides the claim at exact coordinates.
 func (sr *searcher) judge(coordinates []expr.Node, effort certify.Effort) certify.Judgement {
-	j := effort.Judge(sr.ctx, sr.problem, sr.pointAt(coordinates))
-	sr.carefulWork += j.Work
+	point := sr.pointAt(coordinates)
+	j := effort.Judge(sr.ctx, sr.problem, point)
+	if sr.carefulWork += j.Work; len(sr.problem.Owed) > 0 {
+		return sr.judgeHopefully(point, effort, j)
+	}
 	return j
 }
 

@@ -38,6 +38,9 @@ func (c *coordinateMap) restrict(left, right expr.Node, rng *rand.Rand) bool {
 	g := c.g
 	candidates := slices.DeleteFunc(g.Vars(left, right), func(i int) bool { return i >= len(c.axes) })
 	rng.Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+	if c.hasObjects { // a point or an atom is bound after the function, and enters an equation more simply than its parameters
+		slices.SortFunc(candidates, func(i, j int) int { return j - i })
+	}
 	slices.SortStableFunc(candidates, func(i, j int) int { return c.axes[i].rigidity() - c.axes[j].rigidity() })
 	for _, i := range candidates[:min(len(candidates), mostTried)] {
 		s := solver{g: g, coords: c, unknown: g.Var(i), rng: rng}
@@ -275,9 +278,12 @@ func (s *solver) asRatio(n expr.Node, done map[expr.Node]ratio) (r ratio, ok boo
 		return r, false
 	}
 	x, xOK := s.asRatio(g.Arg(n, 0), done)
+	if !xOK { // a failure is not remembered, so going on would repeat it at every level
+		return r, false
+	}
 	y, yOK := s.asRatio(g.Arg(n, len(g.Args(n))-1), done)
 	switch {
-	case !xOK || !yOK:
+	case !yOK:
 		return r, false
 	case op == expr.OpNeg:
 		r = ratio{s.combine(expr.OpSub, nil, x.num), x.den}

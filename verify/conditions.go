@@ -1,0 +1,197 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/check/cover"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
+)
+
+// A hypothesis about all the points of a continuum cannot be evaluated. The search only samples it,
+// so a point counts once the hypothesis has been proved there.
+
+const (
+	// conditionBudget is about a fifth of a second. A condition at a point has no parameters left, and is proved early or never.
+	conditionBudget = 4_000_000
+	// conditionTrials is a search for a point that breaks it, at a tenth of that cost.
+	conditionTrials = 12_000
+	// mostUnshown is how many points of one claim may fail to stand before no more proofs are tried for the search.
+	mostUnshown = 8
+)
+
+// establish is judgeWritten, with proofs for as many of the conditions on the way as it can find.
+func establish(ctx context.Context, claim *instance.Claim, written wire.Point) (example, error) {
+	p, point, err := readWritten(claim, written)
+	if err != nil {
+		return example{}, err
+	}
+	e := example{located: located{p, point}, judgement: certify.Judge(ctx, p, point)}
+	for more := true; more && e.judgement.Status == certify.Undecided; {
+		more = false
+		for _, i := range e.problem.OwedIn(e.judgement.Step) {
+			proof, plausible := proveCondition(ctx, p, point, i)
+			if e.doubted = !plausible; proof != nil {
+				e.conditions, more = append(e.conditions, *proof), true
+				break
+			}
+		}
+		if more {
+			if e.problem, err = cover.Grant(ctx, p, point, e.conditions); err != nil {
+				return e, err
+			}
+			e.judgement = certify.Judge(ctx, e.problem, point)
+		}
+	}
+	return e, ctx.Err()
+}
+
+func proveCondition(ctx context.Context, p *problem.Problem, point problem.Point, owed int) (proof *wire.ConditionProof, plausible bool) {
+	_ = expr.Guard(func() { // a statement that is too large is not proved
+		for k, s := range p.Owed[owed].Statements() {
+			if at := s.At(p, point); !search.Doubts(ctx, at, conditionTrials) {
+				plausible = true
+				if out := prove.Prove(ctx, at, prove.Options{Budget: conditionBudget}); out.Proof != nil {
+					proof = &wire.ConditionProof{Index: owed, Statement: k, Proof: out.Proof}
+					return
+				}
+			}
+		}
+	})
+	return proof, plausible
+}
+
+// unshown names the step at which an undecided point stopped.
+func (e example) unshown() string {
+	step := e.problem.Steps[e.judgement.Step]
+	switch {
+	case step.Premise:
+		return "could not be shown to have " + step.Text + ", with all the properties that the claim names"
+	case step.Kind == problem.Show:
+		return "leaves " + step.Text + " undecided"
+	}
+	return "could not be shown to meet " + step.Text
+}
+
+// standing is a point that the search has found, or nil if it does not have its status once it is written and read back.
+func (c *checker) standing(ctx context.Context, claim *instance.Claim, p *problem.Problem, point *problem.Point, want certify.Status) *problem.Point {
+	if point == nil || !p.Rereads {
+		return point
+	}
+	if c.unshown >= mostUnshown && certify.Judge(ctx, p, *point).Status != want {
+		return nil
+	}
+	written := located{p, *point}.write()
+	e, err := establish(ctx, claim, written)
+	if err == nil && e.judgement.Status == want {
+		return point
+	}
+	if c.unshown++; err == nil && c.doubt == "" && !e.doubted && want == certify.Fails && e.judgement.Status == certify.Undecided {
+		c.doubt = fmt.Sprintf("the claim seems to fail at %v, but that point %s", written, e.unshown())
+	}
+	return nil
+}
+
+// tryWritten decides a whole point that a witness or a prover has spelled out. Its remark says why it does not count, if it does not.
+func (c *checker) tryWritten(ctx context.Context, written wire.Point, found *findings) (remark string, err error) {
+	e, err := establish(ctx, c.claim, written)
+	if err != nil {
+		return "", err
+	}
+	switch e.judgement.Status {
+	case certify.Inadmissible:
+		return "does not meet " + e.problem.Steps[e.judgement.Step].Text, nil
+	case certify.Undecided:
+		return e.unshown(), nil
+	case certify.Fails:
+		found.note(e.problem, &e.point, nil)
+	case certify.Undefined:
+		found.note(e.problem, nil, &e.point)
+	default:
+		c.witnessed = append(c.witnessed, e)
+	}
+	c.tally.Add(search.Tally{Trials: 1, Admissible: 1})
+	return "", nil
+}
+
+// tryTable is tryWritten for a counterexample that a prover proposes, after the shapes are lowered. If it stands, the members
+// of the claim's domains are searched at its step sizes and other numbers, and a formula that fails too is noted in its place.
+func (c *checker) tryTable(ctx context.Context, written wire.Point, found *findings) (remark string, err error) {
+	var table findings
+	if remark, err = c.tryWritten(ctx, written, &table); err != nil || table.counterexample == nil {
+		return remark, err
+	}
+	var held []*shape
+	for _, s := range c.liveShapes() {
+		held = append(held, &shape{name: s.name, problem: pinned(s.problem, numbersOf(*table.counterexample, s.problem)), margin: s.margin})
+	}
+	if err = c.searchShapes(ctx, stageSimpler, held, c.budget().Divide(2), search.Quick, found); found.counterexample == nil {
+		found.counterexample = table.counterexample
+	}
+	return "", err
+}
+
+// numbersOf is a point of p that has the values of at for the variables that are single numbers, and no others.
+func numbersOf(at located, p *problem.Problem) problem.Point {
+	point := problem.Point{Graph: at.point.Graph, Values: slices.Repeat([]expr.Node{expr.None}, len(p.Vars))}
+	isNumber := func(b problem.Binding) bool {
+		return b.Value.Items == nil && b.Value.Text == "" && b.Value.Spell == nil
+	}
+	for _, b := range p.Bindings {
+		for _, given := range at.problem.Bindings {
+			if given.Name == b.Name && isNumber(b) && isNumber(given) {
+				point.Values[b.Value.Var] = at.point.Values[given.Value.Var]
+			}
+		}
+	}
+	return point
+}
+
+// establishedExample is admissibleExample for shapes whose points must be read back, which come tightest first.
+// A tight point seldom meets a condition that the search only sampled, so plain ones follow, and the witnesses.
+func (c *checker) establishedExample(ctx context.Context, shapes []*shape, found *findings) (best *example, undecided *certify.Judgement) {
+	const mostTight, mostTried = 3, 24
+	var points []located
+	for _, s := range shapes[:min(len(shapes), mostTight)] {
+		if s.tidy != nil && len(s.problem.Owed) == 0 {
+			points = append(points, located{s.problem, s.tidy(ctx)})
+		}
+	}
+	if i := slices.IndexFunc(c.witnessed, func(e example) bool { return e.judgement.Admissible }); i >= 0 {
+		points = append(points, c.witnessed[i].located)
+	}
+	for _, s := range c.shapes {
+		if s.plain != nil {
+			points = append(points, located{s.problem, *s.plain})
+		}
+	}
+	for _, at := range points[:min(len(points), mostTried)] {
+		switch e, err := establish(ctx, c.claim, at.write()); {
+		case err != nil:
+		case e.judgement.Status == certify.Fails:
+			found.note(e.problem, &e.point, nil)
+			return nil, nil
+		case e.judgement.Status == certify.Undefined:
+			found.note(e.problem, nil, &e.point)
+		case e.judgement.Admissible:
+			return &e, nil
+		case e.judgement.Status == certify.Undecided && undecided == nil:
+			undecided = &e.judgement
+		}
+	}
+	return nil, undecided
+}
+
+// overflowsOnlySeldom reports whether floats could judge nearly all the points of a claim about functions or sets. The parameters of
+// those are drawn at every scale, so a few always overflow, and that must not hide that no member meets the hypotheses.
+func (c *checker) overflowsOnlySeldom() bool {
+	const seldom = 10
+	return c.tally.Unclear*seldom < c.tally.Trials && slices.ContainsFunc(c.shapes, func(s *shape) bool { return s.problem.Rereads })
+}
