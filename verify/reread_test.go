@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -56,7 +55,7 @@ func TestAWrongLoweringIsCaught(t *testing.T) {
 }
 
 // BenchmarkReread reads again the results that "check --json" saved in the files that REREAD matches,
-// and reports on how many of the verdicts it had something to say.
+// and reports at how many of the printed points it had something to say.
 func BenchmarkReread(b *testing.B) {
 	paths, _ := filepath.Glob(os.Getenv("REREAD"))
 	if len(paths) == 0 {
@@ -90,7 +89,7 @@ func BenchmarkReread(b *testing.B) {
 	told := 0
 	for i, r := range results {
 		readings := secondReadings(claims[i].Resolved(), r)
-		if slices.ContainsFunc(readings, secondReading.Tells) {
+		if len(readings) > 0 && readings[0].Tells() {
 			told++
 		} else if len(readings) > 0 {
 			b.Logf("%s (%s): %v; %s", r.ID, r.Verdict, readings[0].May, readings[0].Abstained)

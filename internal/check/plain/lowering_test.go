@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"runtime/debug"
+	"strings"
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
@@ -90,6 +91,25 @@ func compare(ctx context.Context, prog program) (result outcome, err error) {
 		return refused, nil
 	}
 	return result, err
+}
+
+// Corners that few generated programs reach, or none.
+func TestTheLoweringAgreesInRareCorners(t *testing.T) {
+	for _, c := range []struct {
+		lines string
+		point map[string]string
+		want  plain.Status
+	}{
+		{"for d in {0}, u in vector(d); let f(v) = sum(diff(dot(v, v), v)); show f(u) == 0", map[string]string{"d": "0", "u": "[]"}, plain.Holds},
+		{"for x, y in reals; show logpdf(Poisson(diff(x*y, x)), y) == x", map[string]string{"x": "1", "y": "0"}, plain.Fails},
+		{"for x in reals; show if(x == 2, x, inf)^diff(0*x, x) == 1", map[string]string{"x": "0"}, plain.Holds},
+		{"let D = psd(2); for A in D; show diff(A[2, 1], A[1, 2]) == 1", map[string]string{"A": "[[2, 1], [1, 1]]"}, plain.Holds},
+	} {
+		text := "claim c\n" + strings.ReplaceAll(c.lines, "; ", "\n")
+		if got, err := compare(t.Context(), program{text, c.point, c.point}); err != nil || got != outcome(c.want.String()) {
+			t.Errorf("%s: got %q and the error %v, want %q", c.lines, got, err, c.want)
+		}
+	}
 }
 
 func TestTheLoweringAgreesOnGeneratedPrograms(t *testing.T) {

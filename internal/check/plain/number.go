@@ -36,7 +36,7 @@ var (
 
 // shared is a constant that goroutines only read.
 func shared(a, b int64) *num {
-	x := exact(big.NewRat(a, b))
+	x := &num{rat: big.NewRat(a, b)}
 	x.ends()
 	return x
 }
@@ -64,6 +64,9 @@ func twoTo(n int) *num {
 func between(lo, hi *big.Float, jagged bool) *num {
 	if lo.IsInf() || hi.IsInf() || max(lo.MantExp(nil), hi.MantExp(nil)) > largestExponent {
 		return unknown
+	}
+	if lo.Sign() == 0 && hi.Sign() == 0 { // so that isZero and order agree
+		return zero
 	}
 	if lo.MantExp(nil) < -largestExponent {
 		lo = new(big.Float).SetMantExp(big.NewFloat(float64(min(lo.Sign(), 0))), -largestExponent)

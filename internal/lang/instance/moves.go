@@ -82,6 +82,9 @@ func symbolIn(name term.Expr) (s *resolve.Symbol, mirrored bool) {
 
 // inside returns the env in which a derivative evaluates its expression, and the placeholder of each moved entry.
 func (l *lowering) inside(e *term.Derivative, m move, in *env) (*env, map[entry]expr.Node) {
+	if len(m.entries) == 0 { // a vector of length 0: nothing moves
+		return in, nil
+	}
 	// A scope can serve several derivatives unless something passed into one may hold its placeholders.
 	// Sharing keeps a recurrence with a derivative in each step from being lowered again at each step.
 	key, shared := "", true
