@@ -15,8 +15,11 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 )
 
+// So many programs take two seconds, and reach each rare construct several times.
+const usualPrograms = 5000
+
 var (
-	programs  = flag.Uint64("programs", 5000, "how many generated programs to compare")
+	programs  = flag.Uint64("programs", usualPrograms, "how many generated programs to compare")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first generated program")
 )
 
@@ -129,6 +132,9 @@ func TestTheLoweringAgreesOnGeneratedPrograms(t *testing.T) {
 		}
 	}
 	t.Log(counts)
+	if *programs < usualPrograms {
+		return // too few for shares
+	}
 	if silent := counts[refused] + counts[undecided] + counts[abstained]; silent > *programs/3 {
 		t.Errorf("only %d of %d programs were compared", *programs-silent, *programs)
 	}
