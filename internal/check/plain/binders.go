@@ -100,7 +100,13 @@ func (r *reader) binder(name string, e *syntax.Comprehension, in env) value {
 		total, _ := r.combine(e, in, name == "sup", negInf, greatest)
 		return total
 	case "all":
-		return r.quantify(e, in, no, and)
+		var holds *num
+		if why := attempt(func() { holds = r.quantify(e, in, no, and) }); why == overContinuum && r.isOverContinuum(vars[0], in) {
+			return r.everywhere(e, in)
+		} else if why != "" {
+			panic(abstain(why))
+		}
+		return holds
 	case "any":
 		return r.quantify(e, in, yes, or)
 	case "integral":

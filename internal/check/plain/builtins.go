@@ -42,7 +42,7 @@ func (r *reader) apply(name string, x []value) value {
 	if quantity := divergences[name]; quantity != nil {
 		return r.ofLaws(x, func(laws []*law) *num { return quantity(r, laws) })
 	}
-	for _, group := range []func(string, []value) value{r.ofVectors, r.ofMatrices, r.ofDistributions, r.ofFamilies, r.namedDomain} {
+	for _, group := range []func(string, []value) value{r.ofVectors, r.ofMatrices, r.ofDistributions, r.ofFamilies, r.namedDomain, r.ofFunctions, r.ofSets} {
 		if v := group(name, x); v != nil {
 			return v
 		}

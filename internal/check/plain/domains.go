@@ -18,6 +18,8 @@ type domain struct {
 	texts     []syntax.Expr
 	ends      *ends // of an interval or a range
 	symmetric bool
+	// project is set for a convex set.
+	project func(value) value
 	// unordered says that the language gives its members no order.
 	unordered bool
 }
@@ -53,12 +55,14 @@ func (r *reader) domain(e syntax.Expr, in env, continuous bool) *domain {
 	return r.among(items)
 }
 
+const overContinuum = "a binder over a continuum"
+
 func (r *reader) members(d *domain) []value {
 	if d.list != nil {
 		return d.list()
 	}
 	if d.ends == nil || !d.ends.whole {
-		panic(abstain("a binder over a continuum"))
+		panic(abstain(overContinuum))
 	}
 	n := r.count(greatest(zero, add(sub(d.ends.hi, d.ends.lo), one)))
 	return generate(n, func(i int) *num { return add(d.ends.lo, whole(i)) })

@@ -10,6 +10,9 @@ import (
 // reader reads one claim at one point.
 type reader struct {
 	claim *resolve.Claim
+	// point is the texts that were given, if any, and variables are the values that have been bound.
+	point     map[string]string
+	variables world
 	// work is what is left of the budget, and precise how many more calls may go to bigfloat.
 	work, precise int
 	literals      map[*syntax.Number]*num
@@ -162,6 +165,9 @@ func (r *reader) call(e *syntax.Call, in env) value {
 	if f, ok := callee.(*family); ok && len(e.Args) == 1 {
 		return r.member(f, r.eval(e.Args[0], in))
 	}
+	if f, ok := callee.(*realFunction); ok && len(e.Args) == 1 {
+		return f.valueAt(r.eval(e.Args[0], in))
+	}
 	return as[function](callee)(mapped(e.Args, func(arg syntax.Expr) lazy { return r.delayed(arg, in) }))
 }
 
@@ -177,6 +183,8 @@ func (r *reader) form(s *resolve.Symbol, args []syntax.Expr, in env) value {
 		return r.choice(args[0], args[1], args[2], in)
 	case "diff":
 		return r.diff(args[0], args[1], in)
+	case "laws":
+		return r.lawsOn(r.domain(args[0], in, true))
 	case "vector":
 		return r.arrays(args[:1], args[1:], in)
 	case "matrix":
@@ -214,6 +222,12 @@ func (r *reader) binary(e *syntax.Binary, in env) value {
 		return or(not(number(x)), next(no))
 	case syntax.In:
 		d := r.domain(e.Y, in, true)
+		if point, isVector := x.(list); isVector {
+			if spoiled(entries(point)...) != nil {
+				return unknown
+			}
+			return d.contains(point)
+		}
 		if d.isEmpty() && spoiled(number(x)) != nil {
 			return unknown
 		}

@@ -27,7 +27,11 @@ type Effort struct {
 // Read reads a claim at a point, which gives each for variable its value in the claim language.
 func Read(claim *resolve.Claim, point map[string]string, effort Effort) Reading {
 	r := newReader(claim, effort)
+	r.point = point
 	return r.walk(func(s *resolve.Symbol, d *domain) value {
+		if f := r.formulaFor(s); f != nil {
+			return f
+		}
 		// A listed item may be named by its text, which can use the names of the claim.
 		for i, item := range d.texts {
 			if spells(point[s.Name], item) {
@@ -74,6 +78,7 @@ func newReader(claim *resolve.Claim, effort Effort) *reader {
 // walk takes the lines in order, and keeps every outcome that the conditions so far allow.
 func (r *reader) walk(valueOf func(*resolve.Symbol, *domain) value) Reading {
 	top := env{world: world{}}
+	r.variables = top.world
 	reading := Reading{variables: r.claim.Variables, values: top.world}
 	// ifEnded is what the point comes to if nothing more is claimed of it, and 0 once no later line can be reached.
 	ifEnded := Inadmissible

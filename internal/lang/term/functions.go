@@ -100,7 +100,7 @@ func (c *checker) membership(e *syntax.Binary, in *env) Expr {
 
 // withFormulas reads a let, a def or a builtin as a Formula, where the signature takes a real function.
 func (c *checker) withFormulas(s *Signature, args []Expr, in *env) []Expr {
-	if len(args) == 0 || s.Params[0].Class != AFunction || !args[0].Sort().Is(Function) {
+	if len(args) == 0 || !s.takesFunction() || !args[0].Sort().Is(Function) {
 		return args
 	}
 	if last := len(args) - 1; s.Params[last].Class == APoint {
@@ -128,11 +128,11 @@ func (c *checker) formula(f syntax.Expr, point Sort, in *env) Expr {
 }
 
 // formulaOnItsSpace is formula where no point shows the space. That is the length of vector, among those of the
-// variables above, at which f gives a number with the fewest lengths left to compare; or else the reals.
+// claim's variables, at which f gives a number with the fewest lengths left to compare; or else the reals.
 func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
 	var best []Length
 	fewest := 0
-	for _, length := range c.lengthsAbove(f.Pos()) {
+	for _, length := range c.lengths() {
 		switch unsettled, fits := c.trial(f, VectorOf(length), in); {
 		case !fits:
 		case len(best) == 0 || unsettled < fewest:
@@ -161,21 +161,26 @@ func (c *checker) trial(f syntax.Expr, point Sort, in *env) (unsettled int, fits
 	return scratch.unsettled, isFormula && typed.Body.Sort().Is(Number)
 }
 
-// lengthsAbove lists the lengths of the variables whose for lines are done. A def stands above the claim,
-// so a place in one counts as below them all.
-func (c *checker) lengthsAbove(at syntax.Pos) (lengths []Length) {
+// lengths lists those of the claim's variables, and the unknown one if some variable has it. A variable that has not
+// been typed yet counts if its domain names no let and no seq, and so cannot lead back here.
+func (c *checker) lengths() (lengths []Length) {
 	for _, v := range c.variables {
-		first := c.variables[0].Declared()
-		inClaim := at.Source == first.Source && at.Offset > first.Offset
-		d := c.definitions[v]
-		if d == nil || inClaim && v.Declared().Offset > at.Offset {
+		plain := true
+		for s := range resolve.Reach(resolve.NamesIn(v.Domain)) {
+			plain = plain && (s.Kind == resolve.Variable || s.Kind == resolve.Builtin && !c.signature(s).takesFunction())
+		}
+		if c.definitions[v] == nil && !plain {
 			continue
 		}
-		for _, length := range []Length{d.sort.Rows, d.sort.Cols} {
-			if length.IsKnown() && !slices.Contains(lengths, length) {
-				lengths = append(lengths, length)
-			}
+		sort := c.definition(v).sort
+		if sort.Kinds&sized != 0 && !slices.Contains(lengths, sort.Rows) {
+			lengths = append(lengths, sort.Rows)
+		}
+		if sort.Kinds&Matrix != 0 && !slices.Contains(lengths, sort.Cols) {
+			lengths = append(lengths, sort.Cols)
 		}
 	}
 	return lengths
 }
+
+func (s *Signature) takesFunction() bool { return len(s.Params) > 0 && s.Params[0].Class == AFunction }
