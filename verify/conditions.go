@@ -53,15 +53,21 @@ func establish(ctx context.Context, claim *instance.Claim, written wire.Point) (
 	return e, ctx.Err()
 }
 
+// proveCondition also says whether the condition may be true, for all that was found.
 func proveCondition(ctx context.Context, p *problem.Problem, point problem.Point, owed int) (proof *wire.ConditionProof, plausible bool) {
 	_ = expr.Guard(func() { // a statement that is too large is not proved
 		for k, s := range p.Owed[owed].Statements() {
-			if at := s.At(p, point); !search.Doubts(ctx, at, conditionTrials) {
-				plausible = true
-				if out := prove.Prove(ctx, at, prove.Options{Budget: conditionBudget}); out.Proof != nil {
-					proof = &wire.ConditionProof{Index: owed, Statement: k, Proof: out.Proof}
-					return
-				}
+			at := s.At(p, point)
+			// Beside large constants, floats miss a failure that exact arithmetic sees at once.
+			fails := func(y problem.Point) bool { return certify.Brief.Judge(ctx, at, y).Status == certify.Fails }
+			origin := problem.Point{Graph: at.Graph, Values: slices.Repeat([]expr.Node{at.Graph.Int(0)}, len(at.Vars))}
+			if fails(origin) || search.Doubts(ctx, at, conditionTrials) {
+				continue
+			}
+			out := prove.Prove(ctx, at, prove.Options{Budget: conditionBudget})
+			if plausible = plausible || !slices.ContainsFunc(out.Suspects, fails); out.Proof != nil {
+				proof = &wire.ConditionProof{Index: owed, Statement: k, Proof: out.Proof}
+				return
 			}
 		}
 	})
@@ -99,61 +105,6 @@ func (c *checker) standing(ctx context.Context, claim *instance.Claim, p *proble
 	return nil
 }
 
-// tryWritten decides a whole point that a witness or a prover has spelled out. Its remark says why it does not count, if it does not.
-func (c *checker) tryWritten(ctx context.Context, written wire.Point, found *findings) (remark string, err error) {
-	e, err := establish(ctx, c.claim, written)
-	if err != nil {
-		return "", err
-	}
-	switch e.judgement.Status {
-	case certify.Inadmissible:
-		return "does not meet " + e.problem.Steps[e.judgement.Step].Text, nil
-	case certify.Undecided:
-		return e.unshown(), nil
-	case certify.Fails:
-		found.note(e.problem, &e.point, nil)
-	case certify.Undefined:
-		found.note(e.problem, nil, &e.point)
-	default:
-		c.witnessed = append(c.witnessed, e)
-	}
-	c.tally.Add(search.Tally{Trials: 1, Admissible: 1})
-	return "", nil
-}
-
-// tryTable is tryWritten for a counterexample that a prover proposes, after the shapes are lowered. If it stands, the members
-// of the claim's domains are searched at its step sizes and other numbers, and a formula that fails too is noted in its place.
-func (c *checker) tryTable(ctx context.Context, written wire.Point, found *findings) (remark string, err error) {
-	var table findings
-	if remark, err = c.tryWritten(ctx, written, &table); err != nil || table.counterexample == nil {
-		return remark, err
-	}
-	var held []*shape
-	for _, s := range c.liveShapes() {
-		held = append(held, &shape{name: s.name, problem: pinned(s.problem, numbersOf(*table.counterexample, s.problem)), margin: s.margin})
-	}
-	if err = c.searchShapes(ctx, stageSimpler, held, c.budget().Divide(2), search.Quick, found); found.counterexample == nil {
-		found.counterexample = table.counterexample
-	}
-	return "", err
-}
-
-// numbersOf is a point of p that has the values of at for the variables that are single numbers, and no others.
-func numbersOf(at located, p *problem.Problem) problem.Point {
-	point := problem.Point{Graph: at.point.Graph, Values: slices.Repeat([]expr.Node{expr.None}, len(p.Vars))}
-	isNumber := func(b problem.Binding) bool {
-		return b.Value.Items == nil && b.Value.Text == "" && b.Value.Spell == nil
-	}
-	for _, b := range p.Bindings {
-		for _, given := range at.problem.Bindings {
-			if given.Name == b.Name && isNumber(b) && isNumber(given) {
-				point.Values[b.Value.Var] = at.point.Values[given.Value.Var]
-			}
-		}
-	}
-	return point
-}
-
 // establishedExample is admissibleExample for shapes whose points must be read back, which come tightest first.
 // A tight point seldom meets a condition that the search only sampled, so plain ones follow, and the witnesses.
 func (c *checker) establishedExample(ctx context.Context, shapes []*shape, found *findings) (best *example, undecided *certify.Judgement) {
@@ -187,11 +138,4 @@ func (c *checker) establishedExample(ctx context.Context, shapes []*shape, found
 		}
 	}
 	return nil, undecided
-}
-
-// overflowsOnlySeldom reports whether floats could judge nearly all the points of a claim about functions or sets. The parameters of
-// those are drawn at every scale, so a few always overflow, and that must not hide that no member meets the hypotheses.
-func (c *checker) overflowsOnlySeldom() bool {
-	const seldom = 10
-	return c.tally.Unclear*seldom < c.tally.Trials && slices.ContainsFunc(c.shapes, func(s *shape) bool { return s.problem.Rereads })
 }

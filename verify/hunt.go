@@ -218,6 +218,9 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 // claim often first fails narrowly.
 func (c *checker) trySmallerShapes(ctx context.Context, shapes []*shape, found *findings) error {
 	const steps, reach = 4, 4
+	if found.counterexample.problem.Rereads {
+		return c.descendShapes(ctx, shapes, found)
+	}
 	for step := range uint64(steps) {
 		at := slices.IndexFunc(shapes, func(s *shape) bool { return s.problem == found.counterexample.problem })
 		smaller := unexhausted(shapes[:at])

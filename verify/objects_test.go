@@ -129,3 +129,12 @@ func TestAblationAndTighteningOverFunctions(t *testing.T) {
 		}
 	}
 }
+
+func TestACounterexampleOverAHorizonIsSmall(t *testing.T) {
+	r := check(t, "claim a; for d in 1..inf, f in functions(d), T in 1..40; assume convex(f), smooth(f, 1); for best in minimizers(f), start in vector(d); "+
+		"seq w[0] = start; seq w[t + 1] = w[t] - grad(f, w[t]); show f(w[T]) - f(best) <= 2*norm(start - best)^2/(T + 1)^2", verify.Options{Seed: 1, Trials: 60_000})
+	// The worst case is 1/(4T + 2), which first passes the bound at T = 7.
+	if at := r.Point.Texts(); r.Verdict != verify.Refuted || at["d"] != "1" || len(at["T"]) != 1 {
+		t.Errorf("%s at %v", r.Verdict, r.Point)
+	}
+}

@@ -21,6 +21,7 @@ const mostNodes = 600_000
 // shape is the claim for one choice of its families and sizes, with what the search saw of it.
 type shape struct {
 	name    string
+	chosen  instance.Shape
 	problem *problem.Problem
 
 	tightest, plain *problem.Point
@@ -54,7 +55,7 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 				refusals[i] = err
 				return nil
 			}
-			shapes[i] = &shape{name: listed[i].String(), problem: p, margin: math.Inf(1)}
+			shapes[i] = &shape{name: listed[i].String(), chosen: listed[i], problem: p, margin: math.Inf(1)}
 			return err
 		}); err != nil {
 			return err
