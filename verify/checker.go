@@ -36,6 +36,8 @@ type checker struct {
 	// unshown counts the points of the search that did not stand, and doubt describes the first that might have.
 	unshown int
 	doubt   string
+	// general is the one attempt at a proof for every dimension and function, once it has been made.
+	general *proofAttempt
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }

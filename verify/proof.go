@@ -25,11 +25,23 @@ type proofAttempt struct {
 	left string
 }
 
-// prove stops at the first shape that it cannot prove, and certifies the points where it got stuck.
+// prove tries the shapes one by one if they are the whole claim, and then a proof of them all at once.
 func (c *checker) prove(ctx context.Context, found *findings) (attempt proofAttempt, err error) {
-	if !c.covered {
-		return proofAttempt{left: "it ranges over more families or sizes than can be proved one by one"}, nil
+	attempt.left = "it ranges over more families or sizes than can be proved one by one"
+	if c.covered {
+		if attempt, err = c.proveShapes(ctx, found); err != nil || attempt.proved || *found != (findings{}) {
+			return attempt, err
+		}
 	}
+	general, err := c.proveInGeneral(ctx, found)
+	if general.proved || !c.covered && general.left != "" {
+		return general, err
+	}
+	return attempt, err
+}
+
+// proveShapes stops at the first shape that it cannot prove, and certifies the points where it got stuck.
+func (c *checker) proveShapes(ctx context.Context, found *findings) (attempt proofAttempt, err error) {
 	outcomes, outlines := make([]prove.Outcome, len(c.shapes)), make([][]string, len(c.shapes))
 	// The largest shape is the likeliest to be out of reach, and the quickest to give up on, so it goes first.
 	last := len(c.shapes) - 1

@@ -11,6 +11,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/general"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
@@ -56,6 +57,9 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	// If the stated value was beyond the prover, so are the stronger ones.
 	if err == nil && t.covered && r.Verdict != Survived {
 		err = t.proveNear(ctx, r.Constant)
+	}
+	if err == nil && r.Constant.Proved == nil && general.Applies(c.claim.Typed()) {
+		err = t.sharpenInGeneral(ctx, r.Constant, stated, r.Verdict == Proved)
 	}
 	if r.Constant.Proved == nil && r.Verdict == Proved {
 		r.Constant.Proved, r.Constant.Proofs = &r.Constant.Stated, r.Certificate.Proofs
