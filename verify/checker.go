@@ -23,27 +23,35 @@ type checker struct {
 	info    resolve.Info
 	options Options
 	cores   cores
+	run     *run
 
 	shapes []*shape
 	// covered says that the shapes are the whole claim.
 	covered  bool
-	warnings []string
 	tally    search.Tally
 	suspects []suspect
+	// steps are those judged so far, and aboveConst what was known of them at the const line.
+	steps, aboveConst steps
+	remarks
 
 	// witnessed are the witnesses, with functions or sets, that hold.
 	witnessed []example
-	// unshown counts the points of the search that did not stand, and doubt describes the first that might have.
+	// unshown counts the points of the search that did not stand.
 	unshown int
-	doubt   string
 	// general is the one attempt at a proof for every dimension and function, once it has been made.
 	general *proofAttempt
+}
+
+// remarks go into the warnings of a result. doubt describes the first point of the search that did not stand, but might have.
+type remarks struct {
+	warnings []string
+	doubt    string
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
 
 func newChecker(claim *instance.Claim, options Options, cores cores) *checker {
-	return &checker{claim: claim, info: claim.Info(), options: options, cores: cores}
+	return &checker{claim: claim, info: claim.Info(), options: options, cores: cores, run: &run{options: options}}
 }
 
 // stage names a use of random numbers, so that no two share a stream.
@@ -120,7 +128,7 @@ func digest(source string) string { return fmt.Sprintf("%x", sha256.Sum256([]byt
 
 // checkFully is check, and then the ablations if they were asked for.
 func (c *checker) checkFully(ctx context.Context) (Result, error) {
-	r, err := c.check(ctx)
+	r, err := c.checkOnce(ctx)
 	if err != nil || !c.options.Ablate || r.Verdict == Refuted || r.Reason == wire.Undefined {
 		return r, err
 	}
@@ -128,7 +136,7 @@ func (c *checker) checkFully(ctx context.Context) (Result, error) {
 		weaker, err := c.claim.Without(i)
 		var without Result
 		if err == nil {
-			without, err = newChecker(weaker, c.options, c.cores).check(ctx)
+			without, err = c.sibling(weaker, c.options).check(ctx)
 		}
 		if isOurs(ctx, err) {
 			return r, err
@@ -162,7 +170,7 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 	}
 	var attempt proofAttempt
 	if err == nil && found.counterexample == nil && found.undefined == nil {
-		attempt, err = c.prove(ctx, &found)
+		attempt, err = c.proveBySteps(ctx, &found)
 	}
 	if err == nil && !attempt.proved && found == (findings{}) {
 		err = c.persist(ctx, &found)

@@ -20,16 +20,10 @@ import (
 // no file. It returns nil if the evidence stands. A survivor has none, so only its
 // consistency is checked.
 func Replay(ctx context.Context, r Result) error {
-	file, err := instance.Load(r.ID, []byte(r.Source), func(string) ([]byte, error) {
-		return nil, errors.New("a saved claim imports nothing")
-	})
+	claim, err := instance.LoadSaved(r.ID, r.Source)
 	if err != nil {
-		return fmt.Errorf("the claim does not parse: %w", err)
+		return err
 	}
-	if len(file.Claims()) != 1 || file.Claims()[0].Info().ID != r.ID {
-		return errors.New("the source is not that of this claim")
-	}
-	claim := file.Claims()[0]
 	if expect := claim.Info().Expect; string(r.Expect) != expect.String() || r.OK != meets(r, expect) {
 		return errors.New("expect and ok do not follow from the source and the verdict")
 	}
@@ -48,6 +42,9 @@ func Replay(ctx context.Context, r Result) error {
 		}
 	}
 	if err := replayAblations(ctx, claim, r.Ablations); err != nil {
+		return err
+	}
+	if err := replaySteps(ctx, claim, r); err != nil {
 		return err
 	}
 	return reread(claim.Resolved(), r)

@@ -26,6 +26,9 @@ func reread(claim *resolve.Claim, r Result) error {
 			err = placedIn("without "+a.Hypothesis, err)
 		}
 	}
+	if err == nil {
+		err = rereadSteps(claim, r.Steps)
+	}
 	if err == nil && r.Constant != nil {
 		err = rereadConstant(claim, *r.Constant)
 	}

@@ -32,7 +32,8 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 		return r, err
 	}
 	r.Constant = &wire.Constant{Name: c.info.Const.Name, Stated: c.info.Const.Text}
-	t := &tightener{checker: newChecker(c.claim, c.options, c.cores)}
+	t := &tightener{checker: c.sibling(c.claim, c.options)}
+	t.aboveConst = c.aboveConst
 	if err = t.lowerShapes(ctx, c.claim.LowerOpen); err != nil {
 		if !isOurs(ctx, err) {
 			r.Constant.Detail, err = "it cannot be varied: "+err.Error(), nil
@@ -241,9 +242,7 @@ func (t *tightener) proveNear(ctx context.Context, constant *wire.Constant) erro
 		if err != nil {
 			return err
 		}
-		options := t.options
-		options.Trials = max(options.Trials/8, 1)
-		r, err := newChecker(changed, options, t.cores).check(ctx)
+		r, err := t.varied(changed).check(ctx)
 		switch {
 		case isOurs(ctx, err):
 			return err

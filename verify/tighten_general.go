@@ -6,6 +6,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -75,7 +76,7 @@ func (b *bracket) try(ctx context.Context, value *big.Rat) error {
 	if err != nil {
 		return err
 	}
-	attempt, suspect, err := b.plan(ctx, changed)
+	attempt, suspect, err := b.planWithSteps(ctx, changed)
 	if err != nil || attempt.proved {
 		if err == nil {
 			b.proved, b.constant.Proved, b.constant.Proofs = value, &text, attempt.proofs
@@ -90,6 +91,15 @@ func (b *bracket) try(ctx context.Context, value *big.Rat) error {
 		c.RuledOut, c.Witnessed, c.Point, c.Conditions, c.Detail = text, &text, e.write(), e.conditions, ""
 	}
 	return ctx.Err()
+}
+
+// planWithSteps is plan, unless the claim has steps to help it.
+func (b *bracket) planWithSteps(ctx context.Context, changed *instance.Claim) (proofAttempt, wire.Point, error) {
+	if len(changed.Resolved().Steps) == 0 {
+		return b.plan(ctx, changed)
+	}
+	attempt, err := b.varied(changed).proveBySteps(ctx, &findings{})
+	return attempt, nil, err
 }
 
 // simplestBetween is the fraction of least denominator strictly between two different numbers.

@@ -75,6 +75,7 @@ func runAll(ctx context.Context, claims []*theory.Claim, options Options, work f
 	}
 	options.Trials = cmp.Or(options.Trials, defaultTrials)
 	cores := make(cores, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	shared := &checker{cores: cores, run: &run{options: options}}
 	results := make([]Result, len(claims))
 	var reporting sync.Mutex
 	group, running := errgroup.WithContext(ctx)
@@ -85,7 +86,7 @@ func runAll(ctx context.Context, claims []*theory.Claim, options Options, work f
 				if running.Err() != nil {
 					return running.Err()
 				}
-				result, err := newChecker(lowered(claim), options, cores).timed(running, work)
+				result, err := shared.sibling(lowered(claim), options).timed(running, work)
 				if err != nil {
 					return err
 				}

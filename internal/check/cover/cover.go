@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
@@ -34,6 +35,28 @@ func Label(shape, text string) string {
 
 // Check returns nil if the proofs show that the claim is defined and holds at every point.
 func Check(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
+	stepwise, ok := StepsIn(proofs)
+	if !ok {
+		return checkDirect(ctx, claim, proofs)
+	}
+	steps, err := stepwise.Established(ctx, claim)
+	if err == nil && !slices.Contains(steps, resolve.Whole) {
+		return errors.New("the proof stops before the claim")
+	}
+	return err
+}
+
+// StepsIn reads a proof by steps, and reports whether the proofs are one.
+func StepsIn(proofs []Proof) (Stepwise, bool) {
+	var s Stepwise
+	if len(proofs) == 1 && json.Unmarshal(proofs[0].Proof, &s) == nil && s.Format == StepsFormat {
+		return s, true
+	}
+	return Stepwise{}, false
+}
+
+// checkDirect is Check for proofs that use no step.
+func checkDirect(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
 	// A general proof stands alone, and covers every shape at once.
 	var plan reduce.Plan
 	if len(proofs) == 1 && json.Unmarshal(proofs[0].Proof, &plan) == nil && plan.Format == reduce.Format {

@@ -55,6 +55,10 @@ func Load(path string, src []byte, read resolve.Reader) (*File, error) {
 				return c.check()
 			})
 		}
+		lemmas := map[*resolve.Claim]*Claim{}
+		for i := 0; i < len(file.claims) && len(errs) == 0; i++ {
+			check(func() (syntax.ErrorList, bool) { return file.claims[i].checkSteps(lemmas) })
+		}
 		return errs.Err()
 	})
 	if err != nil {
@@ -68,6 +72,7 @@ type Claim struct {
 	resolved  *resolve.Claim
 	typed     *term.Claim
 	witnesses []map[string]string
+	lemmas    map[*resolve.Claim]*Claim
 }
 
 func newClaim(resolved *resolve.Claim) *Claim {
@@ -94,7 +99,7 @@ func (c *Claim) changed(resolved *resolve.Claim, err error) (*Claim, error) {
 		return nil, err
 	}
 	changed := newClaim(resolved)
-	changed.witnesses = c.witnesses
+	changed.witnesses, changed.lemmas = c.witnesses, c.lemmas
 	return changed, nil
 }
 

@@ -60,6 +60,10 @@ func (b binding) pointOf(d region) array {
 
 // membership lowers "x in d".
 func (l *lowering) membership(e *term.Membership, in *env) condition {
+	if e.IsAbstract { // the search takes it on trust, and Shapes leaves the proof to the general rules
+		l.eval(e.X, in)
+		return condition(l.g.Bool(true))
+	}
 	x, d := l.operand(e.X, in), l.domain(e.Domain, in)
 	if _, isRegion := d.(region); x.isNumber() && !isRegion {
 		return condition(l.contains(l.asNumbers(d, e.Domain, "a number lies in an interval, a range or a set"), x.entries[0]))
@@ -82,6 +86,9 @@ func (l *lowering) holds(d domain, x array) expr.Node {
 	}
 	over := d.(arrays)
 	conds, blocks := mapped(x.entries, func(n expr.Node) expr.Node { return l.contains(over.entry, n) }), []array{x}
+	for i := 0; over.symmetric && i < len(x.entries); i++ {
+		conds = append(conds, g.Equal(x.entries[i], x.entries[i%x.rows()*x.rows()+i/x.rows()]))
+	}
 	if over.byRow {
 		blocks = generate(x.rows(), func(i int) array { return vector(x.row(i)) })
 	}

@@ -295,7 +295,7 @@ func (c *Claim) Shapes(limit int, rng *rand.Rand) (shapes []Shape, all bool) {
 		}
 	}
 	if len(shapes) <= limit {
-		return shapes, !e.partial
+		return shapes, !e.partial && !c.typed.Abstract
 	}
 	simplest := slices.Clone(shapes)
 	shapes = shapes[:(limit+1)/2]

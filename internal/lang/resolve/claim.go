@@ -15,10 +15,16 @@ type Claim struct {
 	Const     *syntax.Let
 	ConstBody syntax.Expr // Const.Body, or what WithConst has put in its place
 	Universe  *Universe
+	Steps     []*Step
+	// Cited are the claims that its steps cite, and those that these do, each after all that it cites.
+	Cited []*Claim
+	// IsPart says that Part made it, so that it has no text.
+	IsPart bool
 
 	uses     []*syntax.Name // every name that its lines use
 	inner    []syntax.Span  // defs and imports that stand between its lines
 	warnings []string
+	faults   syntax.ErrorList // which, in an imported file, count only if it is cited
 }
 
 // Expect is the verdict that a claim's expect line asks for.
@@ -44,8 +50,8 @@ type Info struct {
 	Line      int
 	Expect    Expect
 	Warnings  []string // of texts that may not mean what their writer did
-	// Text is a claim file that stands alone: the claim as written, after the defs and
-	// families that it needs, imported ones too. Loading it gives the same claim.
+	// Text is a claim file that stands alone: the claim as written, after the defs, families
+	// and cited claims that it needs, imported ones too. Loading it gives the same claim, as the last.
 	Text       string
 	Const      *Const   // or nil
 	Hypotheses []string // each comma-separated part of each assume line, as written

@@ -30,6 +30,8 @@ type File struct {
 	// Families are those that it declares or imports.
 	Families []*Symbol
 	scope    *scope // its defs and families, inside a scope of those that it imports
+	// citable has, by id, its claims so far and those of its imports. Its own hide the others.
+	citable map[string][]*Claim
 }
 
 // Lookup returns what a name stands for at the end of the file, or nil.
@@ -65,6 +67,7 @@ type loader struct {
 	open     []string // the files being loaded, each imported by the one before
 	globals  int
 	families []*Symbol
+	library  map[string][]*Claim
 	errs     syntax.ErrorList
 }
 
@@ -73,6 +76,7 @@ type fileLoader struct {
 	*loader
 	resolver
 	file    *File
+	tree    *syntax.File
 	pending []syntax.Node // the imports, defs and families not yet reached
 }
 
@@ -82,7 +86,7 @@ func (ld *loader) file(path string, src []byte) *File {
 	ld.open = append(ld.open, filepath.Clean(path))
 	defer func() { ld.open = ld.open[:len(ld.open)-1] }()
 
-	f := &fileLoader{loader: ld, file: &File{scope: newScope(ld.universe.scope())}}
+	f := &fileLoader{loader: ld, tree: tree, file: &File{scope: newScope(ld.universe.scope()), citable: map[string][]*Claim{}}}
 	f.resolver = resolver{errs: &ld.errs, fileNames: map[string]syntax.Pos{}}
 	for _, imp := range tree.Imports {
 		f.pending = append(f.pending, imp)
@@ -94,9 +98,10 @@ func (ld *loader) file(path string, src []byte) *File {
 		f.pending, f.fileNames[family.Name.Text] = append(f.pending, family), family.Pos()
 	}
 	slices.SortFunc(f.pending, func(a, b syntax.Node) int { return a.Pos().Offset - b.Pos().Offset })
-	if len(ld.open) == 1 {
-		for _, claim := range tree.Claims {
-			f.file.Claims = append(f.file.Claims, f.claim(claim))
+	for _, claim := range tree.Claims {
+		c := f.claim(claim)
+		if f.file.citable[claim.ID] = []*Claim{c}; len(ld.open) == 1 {
+			f.file.Claims, ld.errs = append(f.file.Claims, c), append(ld.errs, c.faults...)
 		}
 	}
 	f.advance(math.MaxInt)
@@ -105,6 +110,8 @@ func (ld *loader) file(path string, src []byte) *File {
 
 // advance resolves the imports, defs and families that start before offset, and returns their spans.
 func (f *fileLoader) advance(offset int) (passed []syntax.Span) {
+	defer func(outer *syntax.ErrorList) { f.resolver.errs = outer }(f.resolver.errs)
+	f.resolver.errs = &f.loader.errs
 	for len(f.pending) > 0 && f.pending[0].Pos().Offset < offset {
 		item := f.pending[0]
 		f.pending, passed = f.pending[1:], append(passed, item.Extent())
@@ -132,6 +139,13 @@ func (f *fileLoader) include(imp *syntax.Import) {
 		f.report(err)
 		f.lenient = true
 		return
+	}
+	for id, claims := range other.citable {
+		for _, c := range claims {
+			if known := f.file.citable[id]; !slices.Contains(known, c) && (len(known) == 0 || known[0].Tree.Pos().Source != f.tree.Source) {
+				f.file.citable[id] = append(slices.Clip(known), c)
+			}
+		}
 	}
 	exports := maps.Clone(other.scope.outer.names)
 	maps.Copy(exports, other.scope.names)

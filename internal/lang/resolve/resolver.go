@@ -20,6 +20,16 @@ type resolver struct {
 	defining              string
 	// lenient is set once an import has failed, since any unknown name may be one of its own.
 	lenient bool
+	// aside is set in a step, which must not change how the claim is written out.
+	aside bool
+	// copies is set for text that was resolved before, and has the new symbol of each old one that has been declared again.
+	copies map[*Symbol]*Symbol
+}
+
+func (r *resolver) require(s *Symbol, n Need) {
+	if !r.aside {
+		s.require(n)
+	}
 }
 
 func (r *resolver) report(err *syntax.Error) { *r.errs = append(*r.errs, err) }
@@ -29,6 +39,9 @@ func (r *resolver) declare(in *scope, name *syntax.Name, s *Symbol) *Symbol {
 	if earlier, ok := in.names[name.Text]; ok {
 		r.report(syntax.Errorf(name.Pos(), "%s is already defined, on line %d", name, earlier.Declared().Line()).
 			WithHint("use another name, such as %s'", name))
+	}
+	if r.copies != nil {
+		r.copies[SymbolOf(name)] = s
 	}
 	s.Name, s.Decl, name.Binding = name.Text, name, s
 	in.names[name.Text] = s
@@ -46,11 +59,15 @@ func (r *resolver) collect(resolve func()) []*syntax.Name {
 func (r *resolver) definition(let *syntax.Let, in *scope) *Symbol {
 	r.defining = let.Name.Text
 	defer func() { r.defining = "" }()
+	return &Symbol{Kind: Let, Let: let, uses: r.collect(func() { r.body(let, in) })}
+}
+
+func (r *resolver) body(let *syntax.Let, in *scope) {
 	params := newScope(in)
 	for _, param := range let.Params {
 		r.declare(params, param, &Symbol{Kind: Local})
 	}
-	return &Symbol{Kind: Let, Let: let, uses: r.collect(func() { r.expr(let.Body, params, NeedNone) })}
+	r.expr(let.Body, params, NeedNone)
 }
 
 func (r *resolver) family(f *syntax.Family, in *scope) *Symbol {
@@ -96,7 +113,7 @@ func (r *resolver) seqs(lines []*syntax.Seq, in *scope) {
 func (r *resolver) expr(e syntax.Expr, in *scope, n Need) {
 	switch e := e.(type) {
 	case *syntax.Name:
-		r.name(e, in, false).require(n)
+		r.require(r.name(e, in, false), n)
 	case *syntax.Call:
 		r.call(e, in, n)
 	case *syntax.Index:
@@ -114,6 +131,11 @@ func (r *resolver) expr(e syntax.Expr, in *scope, n Need) {
 }
 
 func (r *resolver) name(name *syntax.Name, in *scope, called bool) *Symbol {
+	if r.copies != nil {
+		s := cmp.Or(r.copies[SymbolOf(name)], SymbolOf(name))
+		name.Binding, r.uses = s, append(r.uses, name)
+		return s
+	}
 	s := in.lookup(name.Text)
 	if s == nil {
 		if !r.lenient {
@@ -172,7 +194,7 @@ func (r *resolver) call(e *syntax.Call, in *scope, n Need) {
 	var callee *Symbol
 	if name, ok := e.Fun.(*syntax.Name); ok {
 		callee = r.name(name, in, true)
-		callee.require(n)
+		r.require(callee, n)
 	} else {
 		r.expr(e.Fun, in, n)
 	}

@@ -12,24 +12,26 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 	c := &Claim{Tree: tree, Stmts: tree.Stmts, Universe: f.universe}
 	in := newScope(f.file.scope)
 	f.claimNames = declaredIn(tree)
-	defer func() { f.claimNames = nil }()
+	f.resolver.errs = &c.faults
+	defer func() { f.claimNames, f.resolver.errs = nil, &f.loader.errs }()
 	var stated []*syntax.Name // in the hypotheses, the conclusions and the domains
 	for i := 0; i < len(tree.Stmts); i++ {
 		stmt := tree.Stmts[i]
+		f.steps(c, i, in)
 		c.cut(f.advance(stmt.Pos().Offset))
 		c.uses = append(c.uses, f.collect(func() {
 			switch stmt := stmt.(type) {
 			case *syntax.For:
-				uses := f.collect(func() { f.expr(stmt.Domain, in, NeedNone) })
-				stated = append(stated, uses...)
-				for _, name := range stmt.Names {
-					c.Variables = append(c.Variables, f.declare(in, name, &Symbol{Kind: Variable, Domain: stmt.Domain, uses: uses}))
-				}
+				stated = append(stated, f.variables(c, stmt, in)...)
 			case *syntax.Let:
 				f.declare(in, stmt.Name, f.definition(stmt, in))
 				f.markConst(c, stmt)
 			case *syntax.Seq:
-				lines := adjacentSeqs(tree.Stmts[i:])
+				end := len(tree.Stmts)
+				if next := len(c.Steps); next < len(tree.Steps) {
+					end = tree.Steps[next].Below
+				}
+				lines := adjacentSeqs(tree.Stmts[i:end])
 				f.seqs(lines, in)
 				i += len(lines) - 1
 			case *syntax.Assume:
@@ -39,6 +41,7 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 			}
 		})...)
 	}
+	f.steps(c, len(tree.Stmts), in)
 	c.cut(f.advance(tree.End))
 	for _, w := range tree.Witnesses {
 		c.uses = append(c.uses, f.collect(func() { f.witness(w, in, stated) })...)
@@ -47,6 +50,15 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 	c.warnOfHypotheses(tree.Stmts)
 	c.warnOfDerivatives()
 	return c
+}
+
+// variables resolves a for line, and returns the names in its domain.
+func (r *resolver) variables(c *Claim, line *syntax.For, in *scope) []*syntax.Name {
+	uses := r.collect(func() { r.expr(line.Domain, in, NeedNone) })
+	for _, name := range line.Names {
+		c.Variables = append(c.Variables, r.declare(in, name, &Symbol{Kind: Variable, Domain: line.Domain, uses: uses}))
+	}
+	return uses
 }
 
 func declaredIn(tree *syntax.Claim) map[string]syntax.Pos {

@@ -42,6 +42,7 @@ type Symbol struct {
 	Seq     []*syntax.Seq  // of a seq: its lines
 	Block   *syntax.Seq    // of a seq: the first of the adjacent lines that see it
 	Family  *syntax.Family // of a family
+	Within  syntax.Expr    // of a let that stands for a variable of a cited claim: that variable's domain
 
 	order int            // of a global: after all that it uses
 	uses  []*syntax.Name // the names in its definition or domain

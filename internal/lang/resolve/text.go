@@ -29,9 +29,17 @@ func edited(span syntax.Span, edits []edit) string {
 	return b.String() + src.Text[at:span.End]
 }
 
-// standalone writes the claim after the defs and families that it needs.
+// standalone writes the claim after the defs, families and claims that it needs.
 func (c *Claim) standalone() string {
-	reached := Reach(c.uses)
+	if c.IsPart {
+		return ""
+	}
+	claims := append(slices.Clip(c.Cited), c)
+	var uses []*syntax.Name
+	for _, claim := range claims {
+		uses = append(uses, claim.uses...)
+	}
+	reached := Reach(uses)
 	var globals []*Symbol
 	for s := range reached {
 		if s.Global {
@@ -58,10 +66,13 @@ func (c *Claim) standalone() string {
 		}
 		b.WriteString(edited(span, renames(append(s.uses, s.Decl))) + "\n")
 	}
-	if len(globals) > 0 {
-		b.WriteString("\n")
+	for _, claim := range claims {
+		if b.Len() > 0 {
+			b.WriteString("\n")
+		}
+		b.WriteString(edited(claim.Tree.Span, append(renames(claim.uses), claim.changes()...)) + "\n")
 	}
-	return b.String() + edited(c.Tree.Span, append(renames(c.uses), c.changes()...)) + "\n"
+	return b.String()
 }
 
 const renameSuffix = "_def"

@@ -218,6 +218,7 @@ type Claim struct {
 	Notes     []string
 	Expect    string // one of Expectations, or "" when there is no expect line
 	Stmts     []Stmt
+	Steps     []*Step
 	Witnesses []*Witness
 	Broken    bool // one of its lines has a syntax error
 }

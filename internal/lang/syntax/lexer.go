@@ -19,7 +19,7 @@ const (
 	tokenString                  // text is the content
 	tokenSymbol                  // an operator, a bracket or a reserved word; text is its plain spelling
 	tokenRaised                  // a run of superscripts; text is the exponent
-	tokenID                      // what follows "claim"
+	tokenID                      // what follows "claim" or "use"
 	tokenError
 )
 
@@ -61,6 +61,8 @@ const superscriptDigits = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 type lexer struct {
 	src *Source
 	at  int
+	// inFile is false for a lone expression, which may start with the name use.
+	inFile bool
 }
 
 // line is the tokens of one statement. The last is a tokenEnd.
@@ -123,7 +125,7 @@ func (l *lexer) nextLine() line {
 		if l.rest() == "" || newline && len(tokens) > 0 && (len(open) == 0 && !wantsMore(last) || l.atStatement()) {
 			break
 		}
-		if len(tokens) == 1 && last.kind == tokenName && strings.EqualFold(last.text, "claim") && !isQuote(l.peek()) {
+		if len(tokens) == 1 && last.kind == tokenName && (strings.EqualFold(last.text, "claim") || l.inFile && strings.EqualFold(last.text, "use")) && !isQuote(l.peek()) {
 			last = l.claimID()
 		} else {
 			last = l.next()

@@ -8,7 +8,7 @@ import (
 
 // lineWords are the words that may start a statement.
 var lineWords = []string{
-	"claim", "source", "note", "for", "let", "const", "seq", "assume", "show", "witness", "expect", "def", "family", "import",
+	"claim", "source", "note", "for", "let", "const", "seq", "assume", "show", "have", "use", "witness", "expect", "def", "family", "import",
 }
 
 // otherWords maps words that papers and other tools use to the statement meant.
@@ -16,6 +16,7 @@ var otherWords = map[string]string{
 	"lemma": "claim", "theorem": "claim", "proposition": "claim", "corollary": "claim", "forall": "for",
 	"suppose": "assume", "given": "assume", "where": "assume", "if": "assume", "require": "assume",
 	"prove": "show", "then": "show", "assert": "show", "check": "show", "function": "def", "include": "import",
+	"hence": "have", "thus": "have", "apply": "use", "cite": "use",
 }
 
 // Parse reads a file. The tree is never nil: after an error it holds what could be read,
@@ -26,7 +27,7 @@ func Parse(name string, data []byte) (*File, ErrorList) {
 		return &File{Source: err.Pos.Source}, ErrorList{err}
 	}
 	p := &fileParser{parser: parser{src: src}, file: &File{Source: src}}
-	lex := lexer{src: src}
+	lex := lexer{src: src, inFile: true}
 	for len(p.errs) <= MaxErrors {
 		l := lex.nextLine()
 		if len(l.tokens) == 1 {
@@ -224,6 +225,10 @@ func (p *fileParser) claimLine(word string, start Pos) {
 		p.expectation(start)
 	case "witness":
 		p.witness(start)
+	case "have":
+		p.haveLine()
+	case "use":
+		p.useLine(start)
 	case "for":
 		p.forLine(start)
 	case "let", "const":

@@ -22,6 +22,9 @@ type checker struct {
 	// variables are those of the claim, and unsettled counts the rules that have been left to the size.
 	variables []*resolve.Symbol
 	unsettled int
+	// part is the text of the claim that this one is a part of, or nil. abstract says that some Membership is.
+	part     *syntax.Span
+	abstract bool
 }
 
 func (u *Universe) checker() *checker {
@@ -170,6 +173,9 @@ func (c *checker) definition(s *resolve.Symbol) *Definition {
 		}
 	case s.Kind == resolve.Family:
 		d.Family, d.sort = c.family(s.Family), Of(Family)
+	case isGiven(s):
+		d.Body = c.given(s)
+		d.sort = d.Body.Sort()
 	case s.Let.Const:
 		// Its value is left out of its sort, since tighten varies it.
 		d.Body, d.sort = c.needing(c.constBody, nil, Number, "a const is one number"), Of(Number)

@@ -10,6 +10,8 @@ type Claim struct {
 	Stmts     []Stmt
 	Variables []*Definition
 	Witnesses []Witness
+	// Abstract says that it has a Membership which only a general proof can show.
+	Abstract bool
 }
 
 // Stmt is a *For, an *Assume or a *Show.
@@ -58,6 +60,7 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 			claim.Stmts = append(claim.Stmts, &Show{stmt, c.needing(stmt.Cond, nil, Condition, "show takes a condition")})
 		}
 	}
+	claim.Abstract = c.abstract
 	for _, w := range resolved.Tree.Witnesses {
 		claim.Witnesses = append(claim.Witnesses, u.checkerOf(resolved).witness(w))
 	}
@@ -67,6 +70,9 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 func (u *Universe) checkerOf(resolved *resolve.Claim) *checker {
 	c := u.checker()
 	c.constBody, c.variables = resolved.ConstBody, resolved.Variables
+	if resolved.IsPart {
+		c.part = &resolved.Tree.Span
+	}
 	return c
 }
 

@@ -65,7 +65,7 @@ func (d *Derivative) target(e Expr) Expr {
 		case e.Symbol.Kind == resolve.Variable && !counts:
 			d.Symbols = append(d.Symbols, e)
 			return e
-		case e.Symbol.Kind == resolve.Let && !e.Symbol.Let.Const:
+		case e.Symbol.Kind == resolve.Let && !e.Symbol.Let.Const && !isGiven(e.Symbol):
 			return d.target(e.Body)
 		}
 	case *Index:

@@ -107,7 +107,7 @@ func (c *checker) domainAt(at, e syntax.Expr, in *env, finite bool) Domain {
 		if c.isDomain(s) && s.Builtin.Most == 0 {
 			return c.named(at, c.signature(s), nil, in)
 		}
-		if s != nil && s.Let != nil && !s.Let.Function && !s.Let.Const {
+		if s != nil && s.Let != nil && !s.Let.Function && !s.Let.Const && !isGiven(s) {
 			if _, isList := syntax.Unparen(s.Let.Body).(*syntax.List); !isList || !finite {
 				return c.domainAt(at, s.Let.Body, nil, finite)
 			}

@@ -90,7 +90,10 @@ func (c *checker) evaluation(e *syntax.Call, f Expr, in *env) Expr {
 // membership tests a number, or a vector if the domain holds vectors.
 func (c *checker) membership(e *syntax.Binary, in *env) Expr {
 	n := &Membership{node: node{e, Of(Condition)}, Domain: c.domain(e.Y, in, false)}
-	if n.Domain.Member().Is(Vector) {
+	if isGiven(resolve.NamedBy(e.X)) && e.OpPos == e.Pos() { // the test that a use line adds, which has no operator of its own
+		n.X, n.IsAbstract = c.expr(e.X, in), n.Domain.Member().Kinds&^arrays != 0
+		c.abstract = c.abstract || n.IsAbstract
+	} else if n.Domain.Member().Is(Vector) {
 		n.X = c.needing(e.X, in, Vector, syntax.Quote(e.Y)+" holds vectors")
 	} else {
 		n.X = c.needing(e.X, in, Number, "in tests one number")
@@ -130,6 +133,10 @@ func (c *checker) formula(f syntax.Expr, point Sort, in *env) Expr {
 // formulaOnItsSpace is formula where no point shows the space. That is the length of vector, among those of the
 // claim's variables, at which f gives a number with the fewest lengths left to compare; or else the reals.
 func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
+	if !c.mayGuessSpace(f.Pos()) {
+		return ill(f, syntax.Errorf(f.Pos(), "a step cannot tell what %s is a function of", syntax.Quote(f)).
+			WithHint("write the condition out, as in: all(... for x, y in vector(d))"))
+	}
 	var best []Length
 	fewest := 0
 	for _, length := range c.lengths() {

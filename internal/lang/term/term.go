@@ -132,6 +132,8 @@ type (
 		node
 		X      Expr
 		Domain Domain
+		// IsAbstract says that it tests a function, a set, a law or a family, as only a use line does.
+		IsAbstract bool
 	}
 )
 

@@ -55,7 +55,7 @@ func (p *checkScreen) result(r wire.Result) {
 	}
 	head := fmt.Sprintf("%s  %s  ", mark, p.status(string(r.Verdict), 8))
 	id, title := terminal.Inert(r.ID), []rune(terminal.Inert(r.Title))
-	if p.options.Brief && r.OK {
+	if p.options.Brief && r.OK && len(FaultySteps(r)) == 0 {
 		if room := screenWidth - 18 - p.idWidth; len(title) > room {
 			title = append(title[:max(room-3, 0)], []rune("...")...)
 		}
@@ -74,6 +74,14 @@ func (p *checkScreen) result(r wire.Result) {
 	}
 	if r.Constant != nil {
 		p.constant(*r.Constant)
+	}
+	if len(r.RestsOn) > 0 {
+		p.field("rests on", strings.Join(r.RestsOn, ", "))
+	}
+	for _, s := range FaultySteps(r) {
+		p.field("step", fmt.Sprintf("line %d: %s", s.Line, s.Text))
+		p.field("  is", StepFault(s))
+		p.failure(s.Point, s.Link, s.LHS, s.RHS)
 	}
 	for _, a := range r.Ablations {
 		p.ablation(a)
@@ -173,10 +181,15 @@ func (p *checkScreen) constant(c wire.Constant) {
 func (p *checkScreen) ablation(a wire.Ablation) {
 	p.field("without", a.Hypothesis+": "+Ablated(a))
 	if a.Verdict == wire.Refuted || a.Reason == wire.Undefined {
-		p.point("  at", a.Point)
+		p.failure(a.Point, a.Link, a.LHS, a.RHS)
 	}
-	if a.Verdict == wire.Refuted && a.LHS != nil && a.RHS != nil {
-		left, right := Sides(*a.LHS, *a.RHS)
-		p.field("  fails", fmt.Sprintf("%s, with sides %s and %s", a.Link, left, right))
+}
+
+// failure is the point against a step or a weaker claim.
+func (p *checkScreen) failure(point wire.Point, link string, lhs, rhs *wire.Enclosure) {
+	p.point("  at", point)
+	if lhs != nil && rhs != nil {
+		left, right := Sides(*lhs, *rhs)
+		p.field("  fails", fmt.Sprintf("%s, with sides %s and %s", link, left, right))
 	}
 }

@@ -16,7 +16,7 @@ var (
 )
 
 // GitHub writes workflow commands that annotate each claim's line: an error for a failure, a warning
-// for a claim with warnings, and a notice for a constant. A user's text appears only inside
+// for a claim with warnings or a faulty step, and a notice for a constant. A user's text appears only inside
 // those commands, since the runner would obey a line of it that looked like another.
 func GitHub(w io.Writer, check wire.Check) error {
 	var b strings.Builder
@@ -25,7 +25,7 @@ func GitHub(w io.Writer, check wire.Check) error {
 		switch {
 		case !r.OK:
 			level = "error"
-		case len(r.Warnings) > 0:
+		case len(r.Warnings) > 0, len(FaultySteps(r)) > 0:
 			level = "warning"
 		case r.Constant != nil:
 			level = "notice"

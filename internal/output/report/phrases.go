@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -117,6 +118,26 @@ func Ablated(a wire.Ablation) string {
 		wire.Proved: "still proved, so it is not needed", wire.Survived: "no counterexample was found",
 		wire.Refuted: "refuted", wire.Inconclusive: a.Detail,
 	}[a.Verdict]
+}
+
+// FaultySteps lists the steps that are not proved.
+func FaultySteps(r wire.Result) []wire.Step {
+	return slices.DeleteFunc(slices.Clone(r.Steps), func(s wire.Step) bool { return s.Verdict == wire.Proved })
+}
+
+// StepFault says whether a step is false, undefined or only unproved.
+func StepFault(s wire.Step) string {
+	switch {
+	case s.Verdict == wire.Refuted && strings.HasPrefix(s.Text, "use "):
+		return "not applicable: it needs " + s.Link
+	case s.Verdict == wire.Refuted:
+		return "false"
+	case s.Reason == wire.Undefined:
+		return "undefined: " + s.Detail
+	case s.Verdict == wire.Survived:
+		return strings.TrimSuffix("unproved, with no counterexample found: "+s.Detail, ": ")
+	}
+	return "of no use: " + s.Detail
 }
 
 func headline(r wire.Result) string {

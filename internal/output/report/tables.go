@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -64,7 +65,14 @@ func claimTable(claims []Claim, summary string) table {
 		if !c.OK {
 			verdict += ", not as expected"
 		}
-		t.rows = append(t.rows, []string{c.ID, statement, verdict, evidence(c.Result)})
+		grounds := evidence(c.Result)
+		if len(c.RestsOn) > 0 {
+			grounds += "; rests on " + strings.Join(c.RestsOn, ", ")
+		}
+		for _, s := range FaultySteps(c.Result) {
+			grounds += fmt.Sprintf("; the step on line %d is %s", s.Line, StepFault(s))
+		}
+		t.rows = append(t.rows, []string{c.ID, statement, verdict, grounds})
 	}
 	return t
 }

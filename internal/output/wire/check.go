@@ -60,6 +60,8 @@ const (
 	OutOfPrecision Reason = "precision"
 	OutOfBudget    Reason = "budget"
 	OutOfTime      Reason = "timeout"
+	// Cited is only for a use line, whose claim is refuted or inconclusive.
+	Cited Reason = "cited"
 )
 
 // Expectation is the word on a claim's expect line.
@@ -109,7 +111,12 @@ type Result struct {
 	Certificate *Certificate `json:"certificate,omitempty"`
 	Constant    *Constant    `json:"constant,omitempty"`
 	Ablations   []Ablation   `json:"ablations,omitempty"`
-	Timing      CheckTiming  `json:"timing"`
+	// Steps has the verdict of each have and use. StepProofs proves those that are proved, unless the certificate does.
+	Steps      []Step          `json:"steps,omitempty"`
+	StepProofs *cover.Stepwise `json:"step_proofs,omitempty"`
+	// RestsOn has the ids of the claims that the proof cites, itself or through others.
+	RestsOn []string    `json:"rests_on,omitempty"`
+	Timing  CheckTiming `json:"timing"`
 }
 
 // Enclosure holds a number between two decimals.
@@ -185,6 +192,21 @@ type Ablation struct {
 	Sampling *Sampling `json:"sampling,omitempty"`
 	// Proofs has one for each shape, if the claim is proved without the hypothesis.
 	Proofs []ShapeProof `json:"proofs,omitempty"`
+}
+
+// Step is the result of a have or a use, from the lines above it. One that survived is not proved, and Detail says why.
+type Step struct {
+	Text    string     `json:"text"`
+	Line    int        `json:"line"`
+	Verdict Verdict    `json:"verdict"`
+	Reason  Reason     `json:"reason,omitempty"`
+	Detail  string     `json:"detail,omitempty"`
+	Point   Point      `json:"point,omitzero"`
+	Link    string     `json:"link,omitempty"`
+	LHS     *Enclosure `json:"lhs,omitempty"`
+	RHS     *Enclosure `json:"rhs,omitempty"`
+	// Conditions are those of Point.
+	Conditions []ConditionProof `json:"conditions,omitempty"`
 }
 
 // CheckTiming is the only part of a result that differs between runs with one seed.

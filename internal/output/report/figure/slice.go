@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -36,11 +35,11 @@ func sliceThrough(r wire.Result) (best slice, ok bool) {
 	if len(r.Point) == 0 || r.Link == "" || slices.ContainsFunc(r.Point, func(a wire.Assignment) bool { return a.Value.Items != nil }) {
 		return slice{}, false
 	}
-	file, err := instance.Load(r.ID, []byte(r.Source), func(string) ([]byte, error) { return nil, errors.ErrUnsupported })
-	if err != nil || len(file.Claims()) != 1 {
+	claim, err := instance.LoadSaved(r.ID, r.Source)
+	if err != nil {
 		return slice{}, false
 	}
-	p, point, err := file.Claims()[0].At(r.Point.Texts())
+	p, point, err := claim.At(r.Point.Texts())
 	if err != nil || slices.Contains(point.Values, expr.None) {
 		return slice{}, false
 	}

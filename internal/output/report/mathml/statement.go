@@ -36,15 +36,16 @@ type Statement struct {
 // longestSource keeps the work small. Nobody reads a longer statement typeset.
 const longestSource = 30_000
 
-// Typeset takes the source of a result. It reports false unless that is one claim, of a readable length.
+// Typeset takes the source of a result. It reports false unless that is a claim of a readable length.
 func Typeset(source string) (s Statement, ok bool) {
 	if len(source) > longestSource {
 		return s, false
 	}
 	file, errs := syntax.Parse("", []byte(source))
-	if len(errs) > 0 || len(file.Claims) != 1 {
+	if len(errs) > 0 || len(file.Claims) == 0 || len(file.Claims) > 1 && len(file.Claims[len(file.Claims)-1].Steps) == 0 {
 		return s, false
 	}
+	file.Claims = file.Claims[len(file.Claims)-1:] // those before it are the ones that it cites
 	t := newSetter(file)
 	for _, def := range file.Defs {
 		s.Defs = append(s.Defs, t.definition(def))

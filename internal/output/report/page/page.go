@@ -29,6 +29,7 @@ var (
 		return template.Must(template.New("").Funcs(template.FuncMap{
 			"text": terminal.Inert, "lines": inertLines, "svg": svg, "count": report.Count,
 			"trials": report.Trials, "witness": report.Witness, "failingRange": report.FailingRange, "ablated": report.Ablated,
+			"faultySteps": report.FaultySteps, "stepFault": report.StepFault,
 			"setting": report.Setting, "divergence": report.Divergence, "measurements": report.Measurements,
 			"boundValue": report.BoundValue, "outcome": report.Outcome, "comparison": report.Comparison,
 			"sides": sides, "point": viewOfPoint, "tone": boundTone, "fixed": func(x float64) string { return fmt.Sprintf("%.4f", x) },

@@ -1,0 +1,169 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+)
+
+// Whole stands for the claim itself, where the number of a step is expected.
+const Whole = -1
+
+// Part is a claim without steps: the lines of c above a step and then that step, or all of them for Whole.
+// The given steps, which ascend and stand above, are hypotheses at their places. So where those steps and
+// the part are proved, the step or the whole claim is.
+//
+// The part of a use shows that the values lie in the cited claim's domains and meet its hypotheses.
+// As a hypothesis, a use is the cited claim's conclusions. Neither says that the cited claim is true.
+func (c *Claim) Part(step int, given []int) (*Claim, error) {
+	end := step
+	if step == Whole {
+		end = len(c.Steps)
+	} else if step < 0 || step >= len(c.Steps) {
+		return nil, fmt.Errorf("claim %s has no step %d", c.Tree.ID, step+1)
+	}
+	for k, i := range given {
+		if i < 0 || i >= end || k > 0 && i <= given[k-1] {
+			return nil, fmt.Errorf("step %d cannot be taken as given there", i+1)
+		}
+	}
+	part := &Claim{Tree: &syntax.Claim{Span: c.Tree.Span, ID: c.Tree.ID, IDPos: c.Tree.IDPos}, Universe: c.Universe, IsPart: true}
+	d := &deriver{resolver: resolver{errs: &part.faults, copies: map[*Symbol]*Symbol{}}, part: part}
+	next := 0
+	for i, s := range c.Steps[:min(end+1, len(c.Steps))] {
+		d.own(c, c.Tree.Stmts[next:s.Below], step == Whole)
+		if next = s.Below; i == step || slices.Contains(given, i) {
+			d.step(s, i == step)
+		}
+	}
+	if step == Whole {
+		d.own(c, c.Tree.Stmts[next:], true)
+	}
+	part.Tree.Stmts = part.Stmts
+	return part, part.faults.Err()
+}
+
+// deriver copies lines into a part. A copied name stands for the copy of its symbol, so no name can be captured.
+type deriver struct {
+	resolver
+	part *Claim
+}
+
+func (d *deriver) add(stmt syntax.Stmt) { d.part.Stmts = append(d.part.Stmts, stmt) }
+
+// apart is a scope for one line, since two names of one spelling may both be declared.
+func (d *deriver) apart() *scope { return d.part.Universe.scope() }
+
+func (d *deriver) state(cond syntax.Expr, shown bool) {
+	cond = syntax.Copy(cond)
+	if d.expr(cond, d.apart(), NeedNone); shown {
+		d.add(&syntax.Show{Span: cond.Extent(), Cond: cond})
+	} else {
+		d.add(&syntax.Assume{Span: cond.Extent(), Line: new(cond.Extent()), Cond: cond})
+	}
+}
+
+func (d *deriver) define(let *syntax.Let) *Symbol {
+	d.add(let)
+	return d.declare(d.apart(), let.Name, d.definition(let, d.apart()))
+}
+
+// own copies lines of the claim that has the steps.
+func (d *deriver) own(c *Claim, stmts []syntax.Stmt, withShows bool) {
+	for i, stmt := range stmts {
+		switch stmt := stmt.(type) {
+		case *syntax.For:
+			line := &syntax.For{Span: stmt.Span, Names: syntax.CopyNames(stmt.Names), Domain: syntax.Copy(stmt.Domain)}
+			d.variables(d.part, line, d.apart())
+			d.add(line)
+		case *syntax.Let:
+			let := stmt.Copy()
+			if let.Const {
+				let.Body = syntax.Copy(c.ConstBody)
+				d.markConst(d.part, let)
+			}
+			d.define(let)
+		case *syntax.Seq:
+			d.block(stmts[i:])
+		case *syntax.Assume:
+			if slices.Contains(c.Stmts, syntax.Stmt(stmt)) {
+				d.state(stmt.Cond, false)
+			}
+		case *syntax.Show:
+			if withShows {
+				d.state(stmt.Cond, true)
+			}
+		}
+	}
+}
+
+// block copies the seq lines that see one another, if the first of stmts is the first of them.
+func (d *deriver) block(stmts []syntax.Stmt) {
+	var lines []*syntax.Seq
+	for _, line := range adjacentSeqs(stmts) {
+		if syntax.Stmt(SymbolOf(line.Name).Block) != stmts[0] {
+			break
+		}
+		lines = append(lines, &syntax.Seq{Span: line.Span, Name: new(*line.Name), Index: syntax.Copy(line.Index), Body: syntax.Copy(line.Body)})
+		d.add(lines[len(lines)-1])
+	}
+	d.seqs(lines, d.apart())
+}
+
+func (d *deriver) step(s *Step, shown bool) {
+	if s.Cond != nil {
+		d.state(s.Cond, shown)
+		return
+	}
+	stmts := s.Cited.Stmts
+	for !isShow(stmts[len(stmts)-1]) {
+		stmts = stmts[:len(stmts)-1]
+	}
+	for i, stmt := range stmts {
+		switch stmt := stmt.(type) {
+		case *syntax.For:
+			for _, name := range stmt.Names {
+				if d.give(name, s.given[SymbolOf(name)], stmt.Domain); shown {
+					span := syntax.Span{Start: name.Start, End: stmt.End}
+					d.state(&syntax.Binary{Span: span, Op: syntax.In, OpPos: name.Start, X: name, Y: stmt.Domain}, true)
+				}
+			}
+		case *syntax.Let:
+			let := stmt.Copy()
+			let.Const = false
+			d.define(let)
+		case *syntax.Seq:
+			d.block(stmts[i:])
+		case *syntax.Assume:
+			if shown {
+				d.state(stmt.Cond, true)
+			}
+		case *syntax.Show:
+			if !shown {
+				d.state(stmt.Cond, false)
+			}
+		}
+	}
+	if shown && !slices.ContainsFunc(d.part.Stmts, isShow) { // a claim about constants asks for nothing
+		zero := &syntax.Number{Span: s.Span, Text: "0"}
+		d.state(&syntax.Chain{Span: s.Span, Terms: []syntax.Expr{zero, zero}, Ops: []syntax.Op{syntax.LessEq}}, true)
+	}
+}
+
+// give makes a variable of the cited claim a name for its value.
+func (d *deriver) give(variable *syntax.Name, given *syntax.Let, domain syntax.Expr) {
+	value := given.Body
+	if given.Function {
+		d.define(given.Copy())
+		value = given.Name
+	}
+	domain = syntax.Copy(domain)
+	d.expr(domain, d.apart(), NeedNone)
+	d.define(&syntax.Let{Span: given.Span, Name: new(*variable), Body: syntax.Copy(value)}).Within = domain
+}
+
+func isShow(stmt syntax.Stmt) bool {
+	_, ok := stmt.(*syntax.Show)
+	return ok
+}

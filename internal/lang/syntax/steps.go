@@ -1,0 +1,73 @@
+package syntax
+
+// Step is a have line's condition, or a use line. It helps to prove a claim and is no part of it.
+type Step struct {
+	Span
+	// Below is how many of the claim's Stmts stand above it.
+	Below int
+	Cond  Expr // of a have
+	// Cited is the id on a use line, and With gives values to that claim's variables.
+	Cited    string
+	CitedPos Pos
+	With     []*Let
+}
+
+// MaxSteps bounds the steps of a claim, each of which is checked with all those above it.
+const MaxSteps = 200
+
+// String is the step on one line.
+func (s *Step) String() string {
+	if s.Cond != nil {
+		return "have " + OneLine(s.Cond)
+	}
+	text, separator := "use "+s.Cited, " with "
+	for _, given := range s.With {
+		text += separator + given.Name.Text
+		if len(given.Params) > 0 {
+			text += "(" + given.Params[0].Text + ")"
+		}
+		text, separator = text+" = "+OneLine(given.Body), ", "
+	}
+	return text
+}
+
+func (p *fileParser) addStep(s *Step) {
+	if len(p.claim.Steps) == MaxSteps {
+		panic(Errorf(s.Pos(), "the claim passes the limit of %d steps", MaxSteps).WithHint("move some to a claim of their own, and cite it with use"))
+	}
+	s.Below = len(p.claim.Stmts)
+	p.claim.Steps = append(p.claim.Steps, s)
+}
+
+func (p *fileParser) haveLine() {
+	for more := true; more; more = p.accept(",") {
+		cond := p.expr()
+		p.addStep(&Step{Span: cond.Extent(), Cond: cond})
+	}
+}
+
+func (p *fileParser) useLine(start Pos) {
+	id := p.peek()
+	if id.kind != tokenID {
+		panic(Errorf(p.pos(id), "use needs the id of a claim").WithHint("write use my_lemma with x = 1/2; lemmacheck list shows the library"))
+	}
+	s := &Step{Cited: id.text, CitedPos: p.pos(p.take())}
+	if word := p.peek(); word.kind != tokenEnd {
+		if word.kind != tokenName || word.text != "with" {
+			panic(p.unexpected("with").WithHint("write use %s with x = 1/2, y = 2*x", p.typed(id)))
+		}
+		p.take()
+		for more := true; more; more = p.accept(",") {
+			given := &Let{Span: p.since(p.pos(p.peek())), Name: p.name()}
+			if given.Function = p.accept("("); given.Function {
+				given.Params = []*Name{p.name()}
+				p.close(")")
+			}
+			p.expect("=")
+			given.Body = p.expr()
+			given.Span, s.With = p.since(given.Name.Pos()), append(s.With, given)
+		}
+	}
+	s.Span = p.since(start)
+	p.addStep(s)
+}

@@ -1,0 +1,32 @@
+package term
+
+import (
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+)
+
+// In an instance of a cited claim, each variable is a let with a Within. It must mean what the variable did:
+// it is never a domain, diff does not look through it, and a function takes its space from its domain.
+
+func isGiven(s *resolve.Symbol) bool { return s != nil && s.Within != nil }
+
+// given types the value that a use line gives to a variable.
+func (c *checker) given(s *resolve.Symbol) Expr {
+	value, member := c.expr(s.Let.Body, nil), c.domain(s.Within, nil, false).Member()
+	switch {
+	case member.Kinds == 0:
+		return value
+	case member.Is(RealFunction) && value.Sort().Is(Function):
+		return c.formula(s.Let.Body, member.Point(), nil)
+	case member.Is(Law):
+		member.Kinds = laws &^ VectorLaw
+	}
+	return c.narrowed(value, func(t *Typing) Sort {
+		return t.need(0, member.Kinds, s.Name+" of the cited claim ranges over "+syntax.Quote(s.Within)).Sort
+	})
+}
+
+// mayGuessSpace reports whether the variables in sight of a function are those that its own claim has there.
+func (c *checker) mayGuessSpace(at syntax.Pos) bool {
+	return c.part == nil || at.Source == c.part.Start.Source && c.part.Start.Offset <= at.Offset && at.Offset < c.part.End
+}
