@@ -16,6 +16,8 @@ func (e *evaluator) arithmetic(x *term.Arithmetic, args []Node) Node {
 	switch {
 	case x.Op == syntax.Not:
 		return g.Not(args[0])
+	case slices.ContainsFunc(args, e.isMatrix):
+		return e.matrixArithmetic(x, args)
 	case len(args) == 1 && x.Op == syntax.Add:
 		return args[0]
 	case len(args) == 1:
@@ -68,20 +70,16 @@ func (e *evaluator) apply(x *term.Apply, args []Node) Node {
 	if name == "sqrt" && e.Atom(args[0]).Kind == Total && e.VectorIn(args[0]) != expr.None {
 		return e.Size(e.VectorIn(args[0]))
 	}
+	if n := e.ofArrays(x, args); n != expr.None {
+		return n
+	}
 	if instance.IsEntrywise(x) || !slices.ContainsFunc(args, func(n Node) bool { return e.Sort(n) != number }) {
 		return e.Entrywise(ofNumbers, args...)
 	}
 	e.needFinite(args...)
-	switch length := e.Sort(args[0]).Length; name {
+	switch name {
 	case "dot":
 		return e.Dot(args[0], args[1])
-	case "len":
-		return length
-	case "sum":
-		return e.Bind(Total, e.Indices(length), func(i Node) Node { return e.at(args[0], i) })
-	case "max":
-		e.need(g.LessEq(g.Int(1), length))
-		return e.Bind(Greatest, e.Indices(length), func(i Node) Node { return e.at(args[0], i) })
 	case "grad":
 		e.need(e.Is(Differentiable, args[0]))
 		return e.Make(Gradient, args...)
@@ -99,10 +97,10 @@ func (e *evaluator) apply(x *term.Apply, args []Node) Node {
 	panic(noRule(x))
 }
 
-// binder reads all, any, sum, mean, min and max. A short range of constants is written out.
+// binder reads a list, and the binders over discrete domains and over draws.
 func (e *evaluator) binder(x *term.Binder, in *env) Node {
 	if x.Signature == nil {
-		panic(noRule(x))
+		return e.listing(x, in)
 	}
 	g := e.G
 	body := func(in *env) Node { return e.node(x.Body, in) }
@@ -111,14 +109,13 @@ func (e *evaluator) binder(x *term.Binder, in *env) Node {
 		return e.quantified(x.Clauses, 0, in, body)
 	case "any":
 		return g.Not(e.quantified(x.Clauses, 0, in, func(in *env) Node { return g.Not(body(in)) }))
-	case "sum":
-		return e.folded(x, expr.OpAdd, in, body)
+	case "sum", "prod", "min", "max":
+		return e.folded(x, folds[name], x.Clauses, 0, in, body)
 	case "mean":
-		return e.Apply2(expr.OpDiv, e.folded(x, expr.OpAdd, in, body), e.folded(x, expr.OpAdd, in, func(*env) Node { return g.Int(1) }))
-	case "min":
-		return e.folded(x, expr.OpMin, in, body)
-	case "max":
-		return e.folded(x, expr.OpMax, in, body)
+		total := func(body func(*env) Node) Node { return e.folded(x, expr.OpAdd, x.Clauses, 0, in, body) }
+		return e.Apply2(expr.OpDiv, total(body), total(func(*env) Node { return g.Int(1) }))
+	case "E", "Var", "Pr":
+		return e.moment(x, in)
 	}
 	panic(noRule(x))
 }
@@ -150,33 +147,9 @@ func (e *evaluator) quantified(clauses []term.Clause, name int, in *env, body fu
 	case d.listed != nil:
 		return g.And(mapped(d.listed, at)...)
 	case d.ends != nil:
-		return e.ForAll(Between(d.ends[0], d.ends[1]), at)
+		return e.ForAll(Between(d.ends[0], d.ends[1]), func(i Node) Node { return at(d.nth(i)) })
+	case d.variable != nil:
+		panic(noRule(clause.Domain))
 	}
 	return e.ForAll(Scope{Sort: d.sort}, func(y Node) Node { return under(d.contains(y), func() Node { return at(y) }) })
-}
-
-// folded joins the terms of a binder over one range of integers.
-func (e *evaluator) folded(x *term.Binder, op expr.Op, in *env, body func(in *env) Node) Node {
-	clause := x.Clauses[0]
-	if len(x.Clauses) > 1 || len(clause.Symbols) > 1 || clause.Filter != nil || clause.Domain == nil {
-		panic(noRule(x))
-	}
-	d := e.domain(clause.Domain, in)
-	at := func(i Node) Node { return body(in.with(clause.Symbols[0], i)) }
-	switch {
-	case len(d.listed) > 0:
-		result := at(d.listed[0])
-		for _, i := range d.listed[1:] {
-			result = e.Apply2(op, result, at(i))
-		}
-		return result
-	case d.ends == nil:
-		panic(noRule(x))
-	case op != expr.OpAdd || !x.Sort().Is(term.Number):
-		e.known(e.G.Sub(d.ends[1], d.ends[0]), x)
-		panic(noRule(x))
-	}
-	total := e.Bind(Total, Between(d.ends[0], d.ends[1]), at)
-	e.needFiniteBody(total)
-	return total
 }

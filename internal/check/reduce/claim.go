@@ -79,7 +79,7 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 			if !slices.Contains(w.each, s.Name) {
 				suppose(text, func() Node {
 					d := e.domain(line.Domain, nil)
-					variables[s] = w.Symbol(s.Name, d.sort)
+					variables[s] = d.named(w.Terms, s.Name)
 					return d.contains(variables[s])
 				})
 				continue

@@ -13,6 +13,24 @@ type domain struct {
 	contains func(x Node) Node
 	// ends are those of a finite range of integers. listed has all the members, if they are a few constants.
 	ends, listed []Node
+	// item, if set, gives the member for each integer of the range. variable is set where a member is made of several symbols.
+	item     func(i Node) Node
+	variable func(name string) Node
+}
+
+func (d domain) nth(i Node) Node {
+	if d.item == nil {
+		return i
+	}
+	return d.item(i)
+}
+
+// named is a variable of the claim that ranges over the sort.
+func (d domain) named(t *Terms, name string) Node {
+	if d.variable == nil {
+		return t.Symbol(name, d.sort)
+	}
+	return d.variable(name)
 }
 
 func (e *evaluator) whole(s Sort) domain {
@@ -38,6 +56,8 @@ func (e *evaluator) domain(d term.Domain, in *env) domain {
 			set.listed = items
 		}
 		return set
+	case *term.EntriesOf:
+		return e.entriesOf(e.node(d.X, in))
 	case *term.PointsOf:
 		set := e.node(d.Set, in)
 		return domain{sort: e.Sort(set).Point(), contains: func(x Node) Node { return e.Is(Member, set, x) }}
@@ -107,5 +127,5 @@ func (e *evaluator) named(d *term.Named, args []Node, in *env) domain {
 	case name == "subgradients":
 		return domain{sort: e.Sort(args[0]).Point(), contains: func(slope Node) Node { return e.Is(Subgradient, args[0], args[1], slope) }}
 	}
-	panic(noRule(d))
+	return e.arrays(d, args, in)
 }

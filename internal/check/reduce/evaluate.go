@@ -146,13 +146,19 @@ func (e *evaluator) checkKinds(o *term.Operands, args []Node) {
 		if s.Shape == Function && s.Length == expr.None {
 			return term.Of(term.NumberFunction)
 		}
+		if s.Shape == lawShape && s.Length != expr.None {
+			return term.Of(term.VectorLaw)
+		}
 		return term.Of(typedKinds[s.Shape])
 	}); err != nil {
 		panic(refuse("%s", err.Cause))
 	}
 }
 
-var typedKinds = map[Shape]term.Kind{Number: term.Number, Condition: term.Condition, Vector: term.Vector, Function: term.VectorFunction, Set: term.ConvexSet}
+var typedKinds = map[Shape]term.Kind{
+	Number: term.Number, Condition: term.Condition, Vector: term.Vector, Function: term.VectorFunction, Set: term.ConvexSet,
+	matrixShape: term.Matrix, lawShape: term.Law,
+}
 
 func (e *evaluator) operation(x term.Expr, in *env) Node {
 	switch x := x.(type) {
@@ -176,7 +182,7 @@ func (e *evaluator) operation(x term.Expr, in *env) Node {
 		return e.choice(x, in)
 	case *term.Membership:
 		member, d := e.node(x.X, in), e.domain(x.Domain, in)
-		if e.needFinite(member); e.Sort(member) == d.sort {
+		if e.needFinite(member); e.Sort(member) == d.sort && d.sort.Shape != lawShape {
 			return d.contains(member)
 		}
 	case *term.Index:
@@ -248,10 +254,14 @@ func (e *evaluator) choice(x *term.Choice, in *env) Node {
 }
 
 func (e *evaluator) index(x *term.Index, in *env) Node {
+	of := e.eval(x.Args[0], in)
+	if of.seq == nil && of.function == nil && e.isMatrix(of.node) {
+		return e.cell(x, of.node, in)
+	}
 	if len(x.Positions) != 1 || x.Positions[0].To != nil {
 		panic(noRule(x))
 	}
-	of, i := e.eval(x.Args[0], in), e.node(x.Positions[0].From, in)
+	i := e.node(x.Positions[0].From, in)
 	if of.seq != nil {
 		return e.term(of.seq, e.known(i, x))
 	}

@@ -11,6 +11,7 @@ const (
 	VectorSymbol   Kind = "vector"
 	FunctionSymbol Kind = "function"
 	SetSymbol      Kind = "set"
+	ListSymbol     Kind = "list"
 )
 
 // Binders end in a variable and a body. A range is the integers between two ends.
@@ -29,6 +30,7 @@ const (
 // A point that is not finite counts as the origin.
 const (
 	Entry    Kind = "entry"   // (v, i)
+	Row      Kind = "row"     // (list, i)
 	Norm     Kind = "norm"    // (v)
 	Value    Kind = "value"   // (f, x)
 	Gradient Kind = "grad"    // (f, x): the gradient if there is one, else a subgradient if f is convex, else 0
@@ -65,14 +67,14 @@ var kinds = map[Kind]kind{
 	Every: {"nn", Condition, Condition}, All: {"", Condition, Condition}, Formula: {"", Function, Number},
 
 	Entry: {args: "vn", gives: Number}, Norm: {args: "v", gives: Number}, Value: {args: "fp", gives: Number},
-	Gradient: {args: "fp", gives: point}, Prox: {args: "fnp", gives: point}, Project: {args: "sp", gives: point},
+	Row: {args: "rn", gives: point}, Gradient: {args: "fp", gives: point}, Prox: {args: "fnp", gives: point}, Project: {args: "sp", gives: point},
 
 	Convex: {args: "f", gives: Condition}, StronglyConvex: {args: "fn", gives: Condition}, Differentiable: {args: "f", gives: Condition},
 	Smooth: {args: "fn", gives: Condition}, Lipschitz: {args: "fn", gives: Condition},
 	Subgradient: {args: "fpp", gives: Condition}, Member: {args: "sp", gives: Condition},
 }
 
-var symbols = map[Shape]Kind{Number: NumberSymbol, Vector: VectorSymbol, Function: FunctionSymbol, Set: SetSymbol}
+var symbols = map[Shape]Kind{Number: NumberSymbol, Vector: VectorSymbol, Function: FunctionSymbol, Set: SetSymbol, List: ListSymbol}
 
 // Binds reports whether the kind is a binder.
 func (k Kind) Binds() bool { return kinds[k].body != 0 }

@@ -31,6 +31,7 @@ const (
 	Vector    Shape = 'v' // its entries are 0 outside 1..Length; only those that Entries gives may fail to be finite
 	Function  Shape = 'f' // real, on the vectors of its Length, or on the numbers if it has none
 	Set       Shape = 's' // of vectors, closed, convex and not empty
+	List      Shape = 'r' // a vector of its Length for each number: the rows of a matrix
 )
 
 // Sort is a shape with its length, or expr.None.
@@ -66,6 +67,9 @@ type Terms struct {
 	// Names has the user's names for some terms, and Texts the source of the hypotheses. They are only for display.
 	Names []Named
 	Texts map[Node]string
+	// Calls has the builtin that some totals are the value of, and Draws the name of a draw from each law, by its probabilities.
+	Calls map[Node]Call
+	Draws map[Node]string
 
 	ctx        context.Context
 	atoms      []Atom
@@ -86,7 +90,7 @@ type Named struct {
 // NewTerms returns an empty store.
 func NewTerms(ctx context.Context) *Terms {
 	g := expr.New()
-	return &Terms{G: g, Meter: kernel.New(ctx, g), Texts: map[Node]string{}, ctx: ctx, interned: map[string]Node{}, simplified: map[Node]Node{}}
+	return &Terms{G: g, Meter: kernel.New(ctx, g), Texts: map[Node]string{}, Calls: map[Node]Call{}, Draws: map[Node]string{}, ctx: ctx, interned: map[string]Node{}, simplified: map[Node]Node{}}
 }
 
 // RefusedError says that a claim or a step is outside what the rules cover.

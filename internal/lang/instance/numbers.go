@@ -26,3 +26,31 @@ func OfNumbers(g *expr.Graph, e *term.Apply, numbers []expr.Node) (n expr.Node, 
 	})
 	return n, ok
 }
+
+// Argument is one number, or else a named law with its parameters.
+type Argument struct {
+	Law     string
+	Numbers []expr.Node
+}
+
+// OfLaws is OfNumbers for the builtin of a name, whose arguments may be named laws of numbers. The term only places errors.
+func OfLaws(g *expr.Graph, e *term.Apply, name string, arguments []Argument) (n expr.Node, ok bool) {
+	l := newLowering(e.Pos())
+	l.g, l.dist = g, dist.New(g)
+	apply := func(name string, args []value) value {
+		return builtins[name].apply(&call{lowering: l, name: name, at: e, terms: slices.Repeat([]term.Expr{e}, len(args)), args: args})
+	}
+	l.run(func() {
+		args := mapped(arguments, func(a Argument) value {
+			numbers := mapped(a.Numbers, func(n expr.Node) value { return scalar(n) })
+			if a.Law == "" {
+				return numbers[0]
+			}
+			return apply(a.Law, numbers)
+		})
+		if a, isArray := apply(name, args).(array); isArray && a.isNumber() {
+			n, ok = a.entries[0], !g.HasFold(a.entries[0])
+		}
+	})
+	return n, ok
+}

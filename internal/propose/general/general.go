@@ -85,7 +85,7 @@ func Prove(ctx context.Context, claim *term.Claim, o Options) (out Outcome) {
 // Applies reports whether a claim has a variable that the general rules can see more in than a few numbers.
 func Applies(claim *term.Claim) bool {
 	return slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
-		return d.Domain.Member().Is(term.Vector | term.RealFunction | term.ConvexSet)
+		return d.Domain.Member().Is(term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet)
 	})
 }
 
