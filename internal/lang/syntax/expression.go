@@ -73,7 +73,7 @@ func (p *parser) unexpected(wanted string) *Error {
 	err := Errorf(p.pos(t), "expected %s, but found %s", wanted, p.typed(t))
 	switch {
 	case t.is("for"):
-		err.Hint = "a for starts its own line, or stands alone in a binder, as in sum(1/t for t in 1..n)"
+		err.Hint = "a for starts its own line, follows a condition, or stands alone in a binder, as in sum(1/t for t in 1..n)"
 	case t.is("if"):
 		err.Hint = "write if(condition, a, b) for a choice, or put the condition on an assume line"
 	}
@@ -368,9 +368,27 @@ func (p *parser) arguments() []Expr {
 	return []Expr{binder}
 }
 
-func (p *parser) clauses() []*Clause {
+// condition reads one of a line, in which "COND for ..." is all(COND for ...). A comma then starts the next condition.
+func (p *parser) condition() Expr {
+	cond := p.expr()
+	if !p.peek().is("for") {
+		return cond
+	}
+	all := &Name{Span: Span{p.pos(p.peek()), p.peek().end}, Text: "all"}
+	clauses := p.clausesAfter("for")
+	if rest := p.line.tokens[p.at:]; rest[0].is(",") && rest[1].kind == tokenName && rest[2].is("in", ",") {
+		panic(Errorf(p.pos(rest[1]), "%s may be one more index, or start one more condition", p.typed(rest[1])).
+			WithHint("write for in place of the comma, or put the condition on a line of its own"))
+	}
+	span := p.since(cond.Pos())
+	return &Call{span, all, []Expr{&Comprehension{span, cond, clauses, false}}}
+}
+
+func (p *parser) clauses() []*Clause { return p.clausesAfter("for", ",") }
+
+func (p *parser) clausesAfter(separators ...string) []*Clause {
 	var clauses []*Clause
-	for p.accept("for", ",") {
+	for p.accept(separators...) {
 		p.accept("for")
 		clause := &Clause{Names: p.names()}
 		if clause.Drawn = p.accept("~"); !clause.Drawn && !p.accept("in") {

@@ -247,7 +247,7 @@ func (p *fileParser) claimLine(word string, start Pos) {
 	default:
 		line := p.since(start)
 		for more := true; more; more = p.accept(",") {
-			if cond := p.expr(); word == "assume" {
+			if cond := p.condition(); word == "assume" {
 				line = p.since(start)
 				c.Stmts = append(c.Stmts, &Assume{cond.Extent(), &line, cond})
 			} else {

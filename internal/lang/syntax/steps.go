@@ -41,7 +41,7 @@ func (p *fileParser) addStep(s *Step) {
 
 func (p *fileParser) haveLine() {
 	for more := true; more; more = p.accept(",") {
-		cond := p.expr()
+		cond := p.condition()
 		p.addStep(&Step{Span: cond.Extent(), Cond: cond})
 	}
 }
