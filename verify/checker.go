@@ -40,6 +40,9 @@ type checker struct {
 	unshown int
 	// general is the one attempt at a proof for every dimension and function, once it has been made.
 	general *proofAttempt
+	// isProved says that a proof came before the long search, which then only looks for an instance of the hypotheses.
+	isProved bool
+	instance *example
 }
 
 // remarks go into the warnings of a result. doubt describes the first point of the search that did not stand, but might have.
@@ -70,6 +73,7 @@ const (
 	stageInOrder
 	stageNearMiss
 	stageSimpler
+	stageGlance
 )
 
 func (c *checker) stream(s stage, index ...uint64) *rand.Rand {
@@ -158,10 +162,9 @@ func (c *checker) checkFully(ctx context.Context) (Result, error) {
 // check searches before it proves, so that each proof has also withstood the search.
 func (c *checker) check(ctx context.Context) (Result, error) {
 	found, err := c.tryWitnesses(ctx)
+	var early *proofAttempt
 	if err == nil && found.counterexample == nil {
-		if err = c.lowerShapes(ctx, c.claim.Lower); err == nil {
-			err = c.search(ctx, &found)
-		}
+		early, err = c.hunt(ctx, &found)
 	}
 	if err == nil && found.counterexample == nil {
 		if r, err := c.sampleSuspects(ctx); err != nil || r.Verdict == Refuted || r.Verdict != "" && found.undefined == nil {
@@ -169,7 +172,9 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 		}
 	}
 	var attempt proofAttempt
-	if err == nil && found.counterexample == nil && found.undefined == nil {
+	if early != nil && (early.proved || !c.covered) {
+		attempt = *early
+	} else if err == nil && found == (findings{}) {
 		attempt, err = c.proveBySteps(ctx, &found)
 	}
 	if err == nil && !attempt.proved && found == (findings{}) {

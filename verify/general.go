@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -45,9 +44,4 @@ func (c *checker) plan(ctx context.Context, claim *instance.Claim) (attempt proo
 	}
 	saved, err := json.Marshal(out.Plan)
 	return proofAttempt{proved: err == nil, proofs: []wire.ShapeProof{{Proof: saved}}, method: generalMethod, outline: out.Outline}, nil, err
-}
-
-// hasExample reports whether the search has met the hypotheses, without which a proof may be of a vacuous claim.
-func (c *checker) hasExample() bool {
-	return slices.ContainsFunc(c.shapes, func(s *shape) bool { return s.plain != nil })
 }

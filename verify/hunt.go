@@ -139,11 +139,8 @@ func (c *checker) search(ctx context.Context, found *findings) error {
 		if found.counterexample != nil {
 			return c.trySmallerShapes(ctx, live, found)
 		}
-		// A claim that only a general proof can cover gets it early, and then the scout has been search enough.
-		if !c.covered && found.undefined == nil {
-			if attempt, err := c.proveInGeneral(ctx, found); err != nil || attempt.proved && c.hasExample() || found.counterexample != nil {
-				return err
-			}
+		if c.isProved && c.hasInstance(ctx) {
+			return nil
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ func (c *checker) searchLastSection(ctx context.Context, found *findings) error 
 		return nil
 	}
 	whole := c.shapes
-	c.shapes, c.tally, c.suspects = nil, search.Tally{}, nil
+	c.shapes, c.tally, c.suspects, c.instance = nil, search.Tally{}, nil, nil
 	for _, s := range whole {
 		if s.problem.LastShow() >= 0 {
 			c.shapes = append(c.shapes, &shape{name: s.name, problem: lastSection(s.problem), margin: math.Inf(1)})

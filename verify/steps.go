@@ -77,11 +77,17 @@ func (c *checker) checkStep(ctx context.Context, s *steps, i int) (wire.Step, er
 	options.Trials = max(options.Trials/stepShare, 1)
 	own := c.sibling(part, options)
 	var found findings
-	if err = own.lowerShapes(ctx, part.Lower); err == nil {
-		err = own.search(ctx, &found)
-	}
 	var a argument
-	if err == nil && found == (findings{}) {
+	isGeneral, err := own.glance(ctx, &found)
+	if err == nil && isGeneral && found == (findings{}) {
+		a, err = c.argue(ctx, s, i, own, &found)
+	}
+	if err == nil && found.counterexample == nil && !a.proved {
+		if err = own.lowerShapes(ctx, part.Lower); err == nil {
+			err = own.search(ctx, &found)
+		}
+	}
+	if err == nil && found == (findings{}) && !a.proved && (!isGeneral || own.covered) {
 		a, err = c.argue(ctx, s, i, own, &found)
 	}
 	if own.options = c.options; err == nil && found == (findings{}) && !a.proved && !a.conditional {
@@ -215,6 +221,12 @@ func (c *checker) assuming(ctx context.Context, step int, given []int, own *chec
 // provePart proves the claim with more hypotheses. A point against that is left to the search of the claim itself.
 func (c *checker) provePart(ctx context.Context, part *instance.Claim) (proofAttempt, error) {
 	aided := c.sibling(part, c.options)
+	if _, isGeneral := aided.simplestShapes(); isGeneral {
+		attempt, _, err := aided.plan(ctx, part)
+		if aided.general = &attempt; err != nil || attempt.proved {
+			return attempt, err
+		}
+	}
 	if err := aided.lowerShapes(ctx, part.Lower); err != nil {
 		return proofAttempt{}, err
 	}

@@ -117,7 +117,10 @@ func (c *checker) admissibleExample(ctx context.Context, found *findings) (best 
 // unrefuted gives the verdict of a claim against which the search and the prover found no point.
 func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, error) {
 	var found findings
-	best, undecided := c.admissibleExample(ctx, &found)
+	best, undecided := c.instance, (*certify.Judgement)(nil)
+	if best == nil {
+		best, undecided = c.admissibleExample(ctx, &found)
+	}
 	t, distinct := c.tally, 0
 	for _, s := range c.shapes {
 		distinct += len(s.distinct)
@@ -154,12 +157,24 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	default:
 		r = c.inconclusive(wire.Vacuous, fmt.Sprintf("too few different points met the hypotheses: %d, where a survivor needs %d", distinct, search.EnoughPoints))
 	}
+	if attempt.proved && best == nil {
+		r.Detail = withoutInstance(undecided)
+	}
 	if best != nil {
 		r.Point = best.write()
 		r.Link, r.LHS, r.RHS = link(best.problem, best.judgement, tightestStep(best.problem, best.judgement))
 		r.Trials, r.Admissible = max(r.Trials, 1), max(r.Admissible, 1)
 	}
 	return r, nil
+}
+
+// withoutInstance says why a claim that has a proof is not called proved.
+func withoutInstance(undecided *certify.Judgement) string {
+	const proved = "the conclusion is proved from the hypotheses, but "
+	if undecided != nil && undecided.Owing() != "" {
+		return proved + "no point could be shown to meet " + undecided.Owing() + "; give one after witness"
+	}
+	return proved + "no point was found that meets them; if there is one, give it after witness"
 }
 
 // method adds how the claim's expectations were computed.

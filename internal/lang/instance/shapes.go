@@ -283,21 +283,26 @@ func (e *enumeration) draw(pick func(options) int) (shape Shape, ok bool) {
 	return shape, true
 }
 
+// Simplest lists up to so many shapes, simplest first. all is true only if they are fewer, and cover the whole claim.
+func (c *Claim) Simplest(count int) (shapes []Shape, all bool) {
+	e := c.enumeration(nil)
+	for shape := range e.simplestFirst {
+		if shapes = append(shapes, shape); len(shapes) >= count {
+			return shapes, false
+		}
+	}
+	return shapes, !e.partial && !c.typed.Abstract
+}
+
 // Shapes lists the claim's shapes, simplest first; there is at least one. If there are more than limit,
 // it gives the simplest half of limit and draws the rest with rng, over every scale and with the largest ends.
 // all is true only if the list covers the whole claim, so that proving each shape proves it.
 func (c *Claim) Shapes(limit int, rng *rand.Rand) (shapes []Shape, all bool) {
 	limit = max(limit, 1)
-	e := c.enumeration(nil)
-	for shape := range e.simplestFirst {
-		if shapes = append(shapes, shape); len(shapes) > limit {
-			break
-		}
+	if shapes, all = c.Simplest(limit + 1); len(shapes) <= limit {
+		return shapes, all
 	}
-	if len(shapes) <= limit {
-		return shapes, !e.partial && !c.typed.Abstract
-	}
-	simplest := slices.Clone(shapes)
+	e, simplest := c.enumeration(nil), slices.Clone(shapes)
 	shapes = shapes[:(limit+1)/2]
 	key := func(s Shape) string { return fmt.Sprint(s.choices) }
 	seen := map[string]bool{}

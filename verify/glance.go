@@ -1,0 +1,89 @@
+package verify
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/general"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
+)
+
+const (
+	// glanceListed is how many of the simplest shapes are looked at, since a hypothesis may rule the first ones out.
+	glanceListed = 32
+	// glanceShapes is enough for each kind of function in one dimension. Their graphs stop at glanceNodes,
+	// which one shape of twenty gradient steps passes.
+	glanceShapes, glanceNodes = 9, 2000
+	// glanceShare is the part of the budget that they get: about a tenth of a second.
+	glanceShare = 16
+)
+
+// glance searches a few small shapes of a claim that a general proof may cover, and reports whether it is such a claim.
+// That proof takes less time than lowering all the shapes, so it comes next, and the long search only if it fails.
+func (c *checker) glance(ctx context.Context, found *findings) (isGeneral bool, err error) {
+	listed, isGeneral := c.simplestShapes()
+	if !isGeneral {
+		return false, nil
+	}
+	nodes := 0
+	for _, chosen := range listed {
+		if len(c.shapes) == glanceShapes || nodes > glanceNodes || ctx.Err() != nil {
+			break
+		}
+		p, err := c.claim.Lower(chosen)
+		if instance.IsLimit(err) {
+			break
+		} else if err != nil {
+			return true, err
+		}
+		if s := (&shape{name: chosen.String(), chosen: chosen, problem: p, margin: math.Inf(1)}); !s.isEmpty() {
+			c.shapes, nodes = append(c.shapes, s), nodes+p.Graph.Len()
+		}
+	}
+	err = c.searchShapes(ctx, stageGlance, c.shapes, c.budget().Divide(glanceShare), search.Quick, found)
+	if err == nil && found.counterexample != nil {
+		err = c.trySmallerShapes(ctx, c.shapes, found)
+	}
+	return true, err
+}
+
+// simplestShapes also reports whether a general proof comes first. A claim of one shape is better proved as that.
+func (c *checker) simplestShapes() (listed []instance.Shape, isGeneral bool) {
+	if !general.Applies(c.claim.Typed()) {
+		return nil, false
+	}
+	listed, all := c.claim.Simplest(glanceListed)
+	return listed, !all || len(listed) > 1
+}
+
+// hunt searches a claim, and tries a general proof early. That attempt is nil if it was not made.
+func (c *checker) hunt(ctx context.Context, found *findings) (early *proofAttempt, err error) {
+	isGeneral, err := c.glance(ctx, found)
+	if err == nil && isGeneral && *found == (findings{}) {
+		early = new(proofAttempt)
+		*early, err = c.proveBySteps(ctx, found)
+		c.isProved = early.proved
+	}
+	if err != nil || found.counterexample != nil {
+		return early, err
+	}
+	// Small shapes may not reach the last conclusion, if a hypothesis stands between it and the first.
+	if c.isProved && !slices.ContainsFunc(c.shapes, func(s *shape) bool { return hasSections(s.problem) }) && c.hasInstance(ctx) {
+		return early, nil
+	}
+	if err = c.lowerShapes(ctx, c.claim.Lower); err == nil {
+		err = c.search(ctx, found)
+	}
+	return early, err
+}
+
+// hasInstance reports whether a point is certified to meet the hypotheses, without which a proof may be of a vacuous claim.
+func (c *checker) hasInstance(ctx context.Context) bool {
+	var found findings
+	if c.instance, _ = c.admissibleExample(ctx, &found); found != (findings{}) {
+		c.instance = nil // the verdict finds the point again, and reports it
+	}
+	return c.instance != nil
+}
