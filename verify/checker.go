@@ -43,6 +43,8 @@ type checker struct {
 	// isProved says that a proof came before the long search, which then only looks for an instance of the hypotheses.
 	isProved bool
 	instance *example
+	// table is the counterexample that the attempt gave, if it did.
+	table *located
 }
 
 // remarks go into the warnings of a result. doubt describes the first point of the search that did not stand, but might have.

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -66,7 +67,9 @@ func (c *checker) hunt(ctx context.Context, found *findings) (early *proofAttemp
 		*early, err = c.proveBySteps(ctx, found)
 		c.isProved = early.proved
 	}
-	if err != nil || found.counterexample != nil {
+	if err == nil && c.table != nil && found.counterexample == c.table {
+		return early, c.replaceTable(ctx, found)
+	} else if err != nil || found.counterexample != nil {
 		return early, err
 	}
 	// Small shapes may not reach the last conclusion, if a hypothesis stands between it and the first.
@@ -77,6 +80,25 @@ func (c *checker) hunt(ctx context.Context, found *findings) (early *proofAttemp
 		err = c.search(ctx, found)
 	}
 	return early, err
+}
+
+// replaceTable searches all the shapes for a formula, which tells a reader more than the table that refutes the claim.
+func (c *checker) replaceTable(ctx context.Context, found *findings) error {
+	if !c.table.problem.Rereads {
+		return nil
+	}
+	var simpler findings
+	err := c.lowerShapes(ctx, c.claim.Lower)
+	if err == nil {
+		err = c.search(ctx, &simpler)
+	}
+	if err == nil && simpler.counterexample == nil {
+		_, err = c.tryTable(ctx, c.table.write(), &simpler)
+	}
+	if found.counterexample = cmp.Or(simpler.counterexample, found.counterexample); isOurs(ctx, err) {
+		return err
+	}
+	return nil
 }
 
 // hasInstance reports whether a point is certified to meet the hypotheses, without which a proof may be of a vacuous claim.

@@ -40,6 +40,7 @@ func (c *checker) tryTable(ctx context.Context, written wire.Point, found *findi
 	if remark, err = c.tryWritten(ctx, written, &table); err != nil || table.counterexample == nil {
 		return remark, err
 	}
+	c.table = table.counterexample
 	var held []*shape
 	for _, s := range c.liveShapes() {
 		held = append(held, &shape{name: s.name, problem: pinned(s.problem, numbersOf(*table.counterexample, s.problem)), margin: s.margin})
