@@ -59,6 +59,7 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 	}
 	read := func(text string, condition func() Node) (c Node) {
 		needs := w.collect(func() { c = condition() })
+		above = w.assume(above, e.seqs.facts...)
 		owe(w.G.And(needs...), text, false)
 		above = w.assume(above, needs...)
 		return c
@@ -75,6 +76,7 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 		switch line := line.(type) {
 		case variableLine:
 			s := line.Symbol
+			w.reserve(s)
 			text := s.Name + " in " + syntax.OneLine(s.Domain)
 			if !slices.Contains(w.each, s.Name) {
 				suppose(text, func() Node {

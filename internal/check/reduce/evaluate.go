@@ -19,6 +19,13 @@ type evaluator struct {
 	// pending is the least index among the terms of each seq that are being made.
 	pending map[*resolve.Symbol]int64
 	nesting int
+
+	seqs *seqs
+	// making is the rule that is being read at every index, and writing has the seqs without a start that are being written out.
+	making  ruleAt
+	writing []*term.Definition
+	// fixed, if set, sees each term that is asked for at a constant index, and whether it has a line of its own.
+	fixed func(d *term.Definition, given bool)
 }
 
 // value is a term, or else a seq or a function that is known by its name.
@@ -48,7 +55,10 @@ type env struct {
 func (in *env) with(s *resolve.Symbol, n Node) *env { return &env{s, lazy{value: value{node: n}}, in} }
 
 func newEvaluator(t *Terms, variables map[*resolve.Symbol]Node) *evaluator {
-	return &evaluator{Terms: t, variables: variables, lets: map[*resolve.Symbol]lazy{}, terms: map[termKey]lazy{}, pending: map[*resolve.Symbol]int64{}}
+	return &evaluator{
+		Terms: t, variables: variables, lets: map[*resolve.Symbol]lazy{}, terms: map[termKey]lazy{}, pending: map[*resolve.Symbol]int64{},
+		seqs: &seqs{read: map[*resolve.Symbol]*recurrence{}},
+	}
 }
 
 func noRule(at syntax.Node) *RefusedError {
@@ -263,7 +273,7 @@ func (e *evaluator) index(x *term.Index, in *env) Node {
 	}
 	i := e.node(x.Positions[0].From, in)
 	if of.seq != nil {
-		return e.term(of.seq, e.known(i, x))
+		return e.termAt(of.seq, i, x)
 	}
 	if of.function != nil || e.Sort(of.node).Shape != Vector {
 		panic(noRule(x))
@@ -279,15 +289,21 @@ func (e *evaluator) known(n Node, at syntax.Node) int64 {
 		return k
 	}
 	err := refuse("the claim uses %s, for which there is no rule at every index", syntax.Quote(at))
+	err.Variable = e.variableIn(n)
+	panic(err)
+}
+
+// variableIn names a variable of the claim on which an index depends, if there is one.
+func (e *evaluator) variableIn(n Node) (name string) {
 	e.Walk([]Node{n}, func(n Node) bool {
 		if a := e.Atom(n); a.Kind == NumberSymbol {
-			err.Variable = a.Name
+			name = a.Name
 		} else if a.Kind == opened && len(a.Args) == 2 {
 			return true
 		}
 		return e.Atom(n).Kind == ""
 	})
-	panic(err)
+	return name
 }
 
 func (e *evaluator) term(d *term.Definition, k int64) Node {
@@ -308,6 +324,9 @@ func (e *evaluator) term(d *term.Definition, k int64) Node {
 	}
 	if k < first || k >= outer || body == nil {
 		panic(refuse("no line gives %s[%d] from earlier terms", d.Symbol.Name, k))
+	}
+	if e.fixed != nil {
+		e.fixed(d, body != seq.Rule)
 	}
 	if _, ok := e.terms[key]; !ok {
 		e.pending[d.Symbol] = k

@@ -21,6 +21,7 @@ const (
 
 	Entries  Kind = "entries"  // (length): the vector with these entries
 	Total    Kind = "total"    // (lo, hi): the sum, or 0 if an end or a term is not finite
+	Product  Kind = "product"  // (lo, hi): likewise the product
 	Greatest Kind = "greatest" // (lo, hi): the maximum, or 0 if there is none or an end or a term is not finite
 	Every    Kind = "every"    // (lo, hi): whether the ends are finite, and the body is defined and holds all over the range
 	All      Kind = "all"      // whether the body is defined and holds for every number, or finite vector of one length
@@ -47,6 +48,7 @@ const (
 	Lipschitz      Kind = "lipschitz"       // (f, G)
 	Subgradient    Kind = "subgradient"     // (f, x, g); a minimiser is a point with the subgradient 0
 	Member         Kind = "member"          // (K, x)
+	Follows        Kind = "follows"         // (list, k, x): row k is x, where an x that is not finite counts as the origin
 )
 
 // kind is a row of the table. To add a kind of object, give it a row, a way in from the claim
@@ -72,6 +74,8 @@ var kinds = map[Kind]kind{
 	Convex: {args: "f", gives: Condition}, StronglyConvex: {args: "fn", gives: Condition}, Differentiable: {args: "f", gives: Condition},
 	Smooth: {args: "fn", gives: Condition}, Lipschitz: {args: "fn", gives: Condition},
 	Subgradient: {args: "fpp", gives: Condition}, Member: {args: "sp", gives: Condition},
+
+	Product: {"nn", Number, Number}, Follows: {args: "rnp", gives: Condition},
 }
 
 var symbols = map[Shape]Kind{Number: NumberSymbol, Vector: VectorSymbol, Function: FunctionSymbol, Set: SetSymbol, List: ListSymbol}
@@ -96,7 +100,7 @@ func (t *Terms) variable(k Kind, name string, s Sort) Node {
 	if s.Length != expr.None {
 		a.Args = []Node{t.length(s.Length)}
 	}
-	if s.Shape != Function && (s.Shape == Number) != (s.Length == expr.None) || k == "" {
+	if s.Shape != Function && s.Shape != List && (s.Shape == Number) != (s.Length == expr.None) || k == "" {
 		panic(refuse("%.40q is of no sort", name))
 	}
 	return t.intern(a)

@@ -25,6 +25,8 @@ func meaning(t *Terms, terms []Node) Node {
 			return t.ForAll(s, func(i Node) Node { return g.Compare(op, t.Open(n, i), n) })
 		}
 		return g.And(below(expr.OpLessEq), g.Not(below(expr.OpLess)))
+	case Product:
+		return g.Equal(n, t.ByLogarithms(n))
 	case Prox:
 		f, eta, x := a.Args[0], a.Args[1], a.Args[2]
 		t.need(t.Is(Convex, f), g.Less(zero, eta))
@@ -34,6 +36,8 @@ func meaning(t *Terms, terms []Node) Node {
 		return g.And(t.Is(Member, set, n), t.ForAll(Scope{Sort: a.Sort}, func(y Node) Node {
 			return g.Implies(t.Is(Member, set, y), g.LessEq(zero, interpolation.Projection(g, t.Dot(t.Minus(x, n), t.Minus(y, n))).Gap))
 		}))
+	case Follows:
+		return t.Equal(t.Make(Row, a.Args[0], a.Args[1]), a.Args[2])
 	case StronglyConvex:
 		return t.Is(Convex, a.Args[0])
 	case Smooth:

@@ -29,6 +29,12 @@ const (
 	Stationary  Rule = "stationary"
 	SplitOff    Rule = "split_off"
 	Segment     Rule = "segment"
+	Induct      Rule = "induct"
+	Last        Rule = "last"
+	Empty       Rule = "empty"
+	Rewrite     Rule = "rewrite"
+	Generalize  Rule = "generalize"
+	Forget      Rule = "forget"
 	// Scalar ends a branch with a proof of the kernel's: see Terms.Scalar.
 	Scalar Rule = "scalar"
 )
@@ -48,6 +54,9 @@ var rules = map[Rule]rule{
 	Interpolate: {"fcccpppp", adds(interpolated)}, Stationary: {"fpp", adds(stationary)}, SplitOff: {"fppnff", adds(splitOff)},
 	Segment: {"sppn", adds(segment)}, Square: {"c", square}, Cauchy: {"vv", adds(cauchySchwarz)},
 	Name: {"nn", name}, Constrained: {"scpp", adds(constrained)},
+
+	Induct: {"n", induct}, Last: {"n", adds(last)}, Empty: {"n", adds(empty)},
+	Rewrite: {"??", rewriteEqual}, Generalize: {"??", generalize}, Forget: {"c", forget},
 }
 
 // Rules lists them all. The tests require a stored plan for each.

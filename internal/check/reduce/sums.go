@@ -85,6 +85,10 @@ func (e *evaluator) folded(x *term.Binder, op expr.Op, clauses []term.Clause, na
 		return result
 	case d.ends == nil:
 		panic(noRule(x))
+	case op == expr.OpMul && x.Sort().Is(term.Number):
+		product := e.Bind(Product, Between(d.ends[0], d.ends[1]), at)
+		e.needFiniteBody(product)
+		return product
 	}
 	return e.Fold(op, Between(d.ends[0], d.ends[1]), at)
 }

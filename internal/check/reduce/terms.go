@@ -16,6 +16,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
 
 // Node is a term.
@@ -31,7 +32,7 @@ const (
 	Vector    Shape = 'v' // its entries are 0 outside 1..Length; only those that Entries gives may fail to be finite
 	Function  Shape = 'f' // real, on the vectors of its Length, or on the numbers if it has none
 	Set       Shape = 's' // of vectors, closed, convex and not empty
-	List      Shape = 'r' // a vector of its Length for each number: the rows of a matrix
+	List      Shape = 'r' // a finite point for each number: the rows of a matrix, or the terms of a seq
 )
 
 // Sort is a shape with its length, or expr.None.
@@ -42,7 +43,7 @@ type Sort struct {
 
 var number = Sort{Number, expr.None}
 
-// Point is the sort of the points of a function or a set.
+// Point is the sort of the points of a function, a set or a list.
 func (s Sort) Point() Sort {
 	if s.Length == expr.None {
 		return number
@@ -76,6 +77,8 @@ type Terms struct {
 	interned   map[string]Node
 	traits     []traits
 	simplified map[Node]Node
+	// seqNames keeps two seqs, or a seq and a variable, from sharing a symbol.
+	seqNames map[string]*resolve.Symbol
 	// depth counts the open binders, and needs gathers what the terms being built take for granted.
 	depth int
 	needs []Node
@@ -90,7 +93,10 @@ type Named struct {
 // NewTerms returns an empty store.
 func NewTerms(ctx context.Context) *Terms {
 	g := expr.New()
-	return &Terms{G: g, Meter: kernel.New(ctx, g), Texts: map[Node]string{}, Calls: map[Node]Call{}, Draws: map[Node]string{}, ctx: ctx, interned: map[string]Node{}, simplified: map[Node]Node{}}
+	return &Terms{
+		G: g, Meter: kernel.New(ctx, g), Texts: map[Node]string{}, Calls: map[Node]Call{}, Draws: map[Node]string{},
+		ctx: ctx, interned: map[string]Node{}, simplified: map[Node]Node{}, seqNames: map[string]*resolve.Symbol{},
+	}
 }
 
 // RefusedError says that a claim or a step is outside what the rules cover.

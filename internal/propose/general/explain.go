@@ -17,6 +17,12 @@ func (s *solver) outline(p *proof) (lines []string) {
 		return p.lines
 	case reduce.Cases:
 		return s.outlineCases(p)
+	case reduce.Induct:
+		return s.outlineInduction(p)
+	case reduce.Have:
+		lines = s.outlineLemma(p)
+	case reduce.Forget:
+		lines = slices.Clone(p.lines)
 	case reduce.Replace:
 		if s.Atom(p.terms[0]).Kind == "" { // a number that has just been named
 			break
@@ -38,7 +44,7 @@ func (s *solver) outline(p *proof) (lines []string) {
 			lines = []string{"square both sides"}
 		}
 	}
-	if len(p.left) == 0 {
+	if len(p.left) == 0 && p.lines == nil {
 		return append(lines, "this is "+cmp.Or(immediate[p.rule], "then a hypothesis"))
 	}
 	for _, part := range p.left {
@@ -53,6 +59,7 @@ var immediate = map[reduce.Rule]string{
 	reduce.Interpolate: "an inequality of the function's class", reduce.Constrained: "the condition for a minimum on a set",
 	reduce.Stationary: "the condition for a minimum", reduce.Segment: "so because the set is convex", reduce.Sum: "a square",
 	reduce.Cauchy: "the Cauchy-Schwarz inequality", reduce.Have: "so by the ranges of the numbers",
+	reduce.Rewrite: "plain once the terms are written out",
 }
 
 func (s *solver) outlineCases(p *proof) (lines []string) {

@@ -41,24 +41,36 @@ type Options struct {
 const DefaultBudget = 400_000_000
 
 // Prove looks for a plan, and checks the one that it returns.
-func Prove(ctx context.Context, claim *term.Claim, o Options) (out Outcome) {
+func Prove(ctx context.Context, claim *term.Claim, o Options) Outcome {
 	if !Applies(claim) {
-		return out
+		return Outcome{}
 	}
 	if o.Budget <= 0 {
 		o.Budget = DefaultBudget
 	}
+	out, short := attempt(ctx, claim, o, nil)
+	if out.Plan == nil && len(short) > 0 {
+		work := out.Work
+		out, _ = attempt(ctx, claim, o, short)
+		out.Work += work
+	}
+	return out
+}
+
+// attempt takes the values of some variables one by one. It also names the horizons whose values are few enough for that.
+func attempt(ctx context.Context, claim *term.Claim, o Options, each []string) (out Outcome, short []string) {
 	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx}
-	plan := &reduce.Plan{Format: reduce.Format}
+	plan := &reduce.Plan{Format: reduce.Format, Each: each}
 	var outline []string
 	err := s.Try(o.Budget, func() {
 		w := newWriter(s.Terms, plan)
 		all := s.obligations(claim, plan)
+		s.horizons, short = s.survey(all)
 		for _, owed := range all {
 			s.failed = nil
 			p := s.prove(owed.Goal, state{})
 			if p == nil {
-				if out.Left = s.left(owed); s.failed != nil {
+				if out.Left = s.left(owed) + s.stuck(); s.failed != nil {
 					out.Suspect = s.failed.suspect(claim, owed.Case)
 				}
 				return
@@ -79,12 +91,12 @@ func Prove(ctx context.Context, claim *term.Claim, o Options) (out Outcome) {
 		out.Left = err.Error()
 	}
 	out.Work = s.Meter.Work()
-	return out
+	return out, short
 }
 
 // Applies reports whether a claim has a variable that the general rules can see more in than a few numbers.
 func Applies(claim *term.Claim) bool {
-	return slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
+	return hasSeq(claim) || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
 		return d.Domain.Member().Is(term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet)
 	})
 }

@@ -92,10 +92,14 @@ func (s *solver) atOnce(r reduce.Reduced) (records []kernel.Record) {
 
 // searched keeps, of the scalar prover's steps, those for the conclusion.
 func (s *solver) searched(r reduce.Reduced) []kernel.Record {
+	return s.searchedWithin(r, prove.Options{Budget: scalarBudget})
+}
+
+func (s *solver) searchedWithin(r reduce.Reduced, o prove.Options) []kernel.Record {
 	if len(r.Atoms) == 0 && r.Problem.Graph.Op(r.Problem.Steps[len(r.Problem.Steps)-1].Cond) == expr.OpFalse {
 		return nil
 	}
-	out := prove.Prove(s.ctx, r.Problem, prove.Options{Budget: scalarBudget})
+	out := prove.Prove(s.ctx, r.Problem, o)
 	s.Meter.Spend(out.Work)
 	s.Meter.Poll()
 	k, derivations, err := kernel.Derive(s.ctx, r.Problem, out.Proof)

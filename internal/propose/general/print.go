@@ -14,11 +14,14 @@ type printer struct {
 	// names goes by digest, which is the same for an entry of a vector whatever its index is called.
 	names map[uint64]string
 	z     *reduce.Normalizer
+	// isRunning tells a sum over the steps from an inner product, and nest counts those that are being written.
+	isRunning func(node) bool
+	nest      int
 }
 
 func (s *solver) printer(g goal) *printer {
 	z := s.Normalizer(g)
-	p := &printer{s.Terms, map[uint64]string{}, z}
+	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, isRunning: s.isRunning}
 	for _, named := range s.Names {
 		// A let for a number is left out, since multipliers are in what it abbreviates.
 		if s.Sort(named.Term).Shape == reduce.Number && !s.mentions(named.Term, reduce.Gradient, reduce.Prox) {
@@ -96,7 +99,7 @@ func (p *printer) atom(n node) string {
 		return "y"
 	case a.Kind == reduce.Entry && p.Atom(a.Args[1]).Kind == reduce.Bound:
 		return p.text(a.Args[0])
-	case a.Kind == reduce.Entry:
+	case a.Kind == reduce.Entry, a.Kind == reduce.Row:
 		return p.text(a.Args[0]) + "[" + p.text(a.Args[1]) + "]"
 	case a.Kind == reduce.Value:
 		return p.call(p.text(a.Args[0]), a.Args[1])
@@ -112,6 +115,8 @@ func (p *printer) atom(n node) string {
 		return p.text(a.Args[2]) + " in " + p.call("subgradients", a.Args[:2]...)
 	case a.Kind == reduce.Formula:
 		return "(y -> " + p.text(a.Body()) + ")"
+	case p.isRunning(n):
+		return p.running(n)
 	case a.Kind == reduce.Total:
 		return p.total(n)
 	case a.Kind == reduce.All, a.Kind == reduce.Every:

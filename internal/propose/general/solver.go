@@ -18,6 +18,8 @@ type solver struct {
 	failed *program
 	// programs counts those that were solved.
 	programs int
+	// horizons is nil unless the claim is about every number of steps.
+	horizons *horizons
 }
 
 // move is a step that has not been taken yet.
@@ -48,6 +50,7 @@ type state struct {
 	// aside counts the owed goals that this one is inside. They get only the cheaper tactics.
 	aside int
 	depth int
+	induction
 }
 
 func (st state) after(handled ...node) state {
@@ -69,7 +72,8 @@ type tactic func(s *solver, g goal, st state) (p *proof, applied bool)
 // known of the atoms, and the last look for multipliers.
 func tactics() []tactic {
 	return []tactic{
-		(*solver).weakerProperties, (*solver).quantifier, (*solver).connective, (*solver).signsOfNorms, (*solver).numbersAlone,
+		(*solver).weakerProperties, (*solver).horizon, (*solver).drafted, (*solver).logarithms,
+		(*solver).quantifier, (*solver).connective, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
 		(*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
 	}

@@ -25,9 +25,8 @@ type model struct {
 	*multipliers.Counterexample
 }
 
-// suspect reads the dual of a program as values for the claim's variables, with a table for each function.
-// Whether there is such a function is for the checker of points to say.
-func (p *program) suspect(claim *term.Claim, fixed []reduce.Named) (values []string) {
+// model has no Counterexample if none was found.
+func (p *program) model() model {
 	m := model{program: p}
 	_ = p.Last(p.reduced.Problem, suspectBudget, func(k *kernel.Kernel, goal kernel.Goal) {
 		if !p.read(k, goal) {
@@ -37,10 +36,19 @@ func (p *program) suspect(claim *term.Claim, fixed []reduce.Named) (values []str
 			m.Counterexample, _ = multipliers.Refute(k, p.reading.Problem, samples)
 		}
 	})
+	if m.Counterexample != nil {
+		m.Dimension = max(m.Dimension, 1)
+	}
+	return m
+}
+
+// suspect reads the dual of a program as values for the claim's variables, with a table for each function.
+// Whether there is such a function is for the checker of points to say.
+func (p *program) suspect(claim *term.Claim, fixed []reduce.Named) (values []string) {
+	m := p.model()
 	if m.Counterexample == nil {
 		return nil
 	}
-	m.Dimension = max(m.Dimension, 1)
 	symbols := p.find(roots(p.goal), reduce.NumberSymbol, reduce.VectorSymbol, reduce.FunctionSymbol, reduce.SetSymbol)
 	for _, v := range claim.Variables {
 		name := v.Symbol.Name

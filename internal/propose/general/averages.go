@@ -1,0 +1,274 @@
+package general
+
+import (
+	"slices"
+
+	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
+
+// rescale relates a sum whose terms depend on the step t, as r^(t - s)*b[s] does, to the same sum one step later.
+func (c *chain) rescale(t, invariant node) {
+	next := c.shifted(t, 1)
+	for _, d := range c.datedIn(invariant) {
+		if d.kind != reduce.Total || d.base != t || !c.occurs(t, d.body) {
+			continue
+		}
+		factor, later, hi := c.growth(d.body, t), d, c.index(d.instant)
+		if factor == expr.None {
+			continue
+		}
+		later.atom = c.written(d.atom, t, next)
+		all := c.ForAll(reduce.Between(c.shifted(d.of, -1), hi), func(n node) node {
+			return c.G.Equal(c.valueAt(later, n), c.G.Mul(factor, c.valueAt(d, n)))
+		})
+		st := c.st
+		st.aside++
+		st.signing = append(slices.Clip(st.signing), d.series, series{d.kind, d.of, c.Atom(later.atom).Body()})
+		if c.doBy(by(reduce.Have, all), func(g goal) *proof {
+			inner := c.chain(g, st)
+			inner.forget(func(fact node) bool { return slices.Contains(c.G.Conjuncts(invariant), fact) })
+			return inner.end(func(g goal) *proof { return c.induct(g, st, nil) })
+		}) {
+			c.do(reduce.Instance, c.TruthIn(all), hi)
+			c.forget(func(fact node) bool { return fact == all })
+		}
+	}
+}
+
+// growth guesses the factor by which a term grows from t to t + 1, from a power or a product in it.
+func (s *solver) growth(term, t node) node {
+	factor := expr.None
+	s.Walk([]node{term}, func(n node) bool {
+		switch op := s.G.Op(n); {
+		case factor != expr.None || !s.occurs(t, n):
+			return false
+		case op == expr.OpPow, op == expr.OpExp:
+			base, exponent := s.power(n)
+			factor = s.G.Pow(base, s.Simplify(s.G.Sub(s.written(exponent, t, s.shifted(t, 1)), exponent)))
+		case s.Atom(n).Kind == reduce.Product:
+			factor = s.Open(n, s.shifted(s.Atom(n).Args[1], 1))
+		}
+		return true
+	})
+	if factor != expr.None && !s.IsClosed(factor) {
+		return expr.None
+	}
+	return factor
+}
+
+// averagesIn lists the best values over the steps, and the values of functions at means over them.
+func (s *solver) averagesIn(c node) []node {
+	return filtered(s.AtomsIn(c), func(n node) bool {
+		a := s.Atom(n)
+		return a.Kind == reduce.Greatest && s.isRunning(n) || a.Kind == reduce.Value && s.meanIn(a.Args[1]) != expr.None
+	})
+}
+
+func (s *solver) hasAverage(c node) bool { return len(s.averagesIn(c)) > 0 }
+
+// coordinate is a number, or any one entry of a vector.
+func (s *solver) coordinate(point node) node {
+	switch i := s.Symbol("?i", numberSort); {
+	case s.Atom(point).Kind == reduce.Entries:
+		return s.Open(point, i)
+	case s.Sort(point) != numberSort:
+		return s.Make(reduce.Entry, point, i)
+	}
+	return point
+}
+
+// meanIn gives the sum of the terms of a seq in a coordinate of a point, or expr.None.
+func (s *solver) meanIn(point node) node {
+	for _, d := range s.datedIn(s.coordinate(point)) {
+		if d.kind == reduce.Total && len(s.find([]node{s.Open(d.atom, s.probe())}, reduce.Row)) > 0 {
+			return d.atom
+		}
+	}
+	return expr.None
+}
+
+// byAverage bounds the best value, or the value at a mean, by the mean of the values, and proves the goal for that.
+func (s *solver) byAverage(g goal, st state) *proof {
+	n, c := s.averagesIn(g.Show)[0], s.chain(g, st)
+	again := func(next goal) *proof { return s.prove(next, st) }
+	var mean node
+	switch {
+	case s.Atom(n).Kind == reduce.Value:
+		mean = c.jensen(n)
+	case !c.do(reduce.Meaning, n):
+		return nil
+	case s.boundsFromAbove(g.Show, n):
+		return c.atEachStep(n)
+	default:
+		mean = c.best(n)
+	}
+	if mean == expr.None {
+		return nil
+	}
+	known := c.goal.Facts[len(g.Facts):]
+	if !c.lemma("so it is enough to show "+s.spelling(s.written(g.Show, n, mean))+":", s.written(g.Show, n, mean), func(next goal) *proof {
+		inner := s.chain(next, st)
+		inner.forget(func(fact node) bool { return slices.Contains(known, fact) && s.occurs(n, fact) })
+		return inner.end(again)
+	}) {
+		return nil
+	}
+	if s.Atom(n).Kind == reduce.Value {
+		c.do(reduce.Generalize, n, s.named(c.goal, numberSort, s.spelling(n)))
+	}
+	st.once = true
+	return c.end(again)
+}
+
+// boundsFromAbove guesses whether a comparison gets harder as an atom grows.
+func (s *solver) boundsFromAbove(c, atom node) bool {
+	if !s.isComparison(c) {
+		return true
+	}
+	gap := s.G.Sub(s.G.Arg(c, 1), s.G.Arg(c, 0))
+	return s.seemsNegative(s.G.Sub(s.written(gap, atom, s.G.Int(2)), s.written(gap, atom, s.G.Int(1))))
+}
+
+// atEachStep proves the goal with any term for the greatest, which is one of them.
+func (c *chain) atEachStep(greatest node) *proof {
+	scope, st := c.ScopeOf(c.Atom(greatest)), c.st
+	all := c.ForAll(scope, func(i node) node { return c.written(c.goal.Show, greatest, c.Open(greatest, i)) })
+	below := c.ForAll(scope, func(i node) node { return c.G.Less(c.Open(greatest, i), greatest) })
+	t := c.clock(c.goal)
+	if !c.lemma("the bound holds at each step:", all, func(next goal) *proof {
+		inner := c.chain(next, st)
+		inner.forget(func(fact node) bool { return c.occurs(greatest, fact) })
+		return inner.end(func(next goal) *proof { return c.prove(next, st) })
+	}) {
+		return nil
+	}
+	st.once = true
+	return c.end(func(g goal) *proof {
+		p, _ := c.step(g, st, by(reduce.Pick, c.TruthIn(below), t), func(next goal) *proof {
+			inner := c.chain(next, st)
+			if next.Show == g.Show {
+				inner.do(reduce.Instance, c.TruthIn(all), t)
+			}
+			return inner.end(func(next goal) *proof { return c.prove(next, st) })
+		})
+		return p
+	})
+}
+
+// best shows that the greatest term is at least a mean of the terms, and gives that mean. Its weights are the terms
+// of a sum that the conclusion divides by, or else equal.
+func (c *chain) best(greatest node) node {
+	g, ends := c.G, c.Atom(greatest).Args[:2]
+	weight := func(node) node { return g.Int(1) }
+	total := func(to node) node { return c.Simplify(g.Add(g.Sub(to, ends[0]), g.Int(1))) }
+	for _, d := range c.datedIn(c.divisorsIn(c.goal.Show)...) {
+		if d.kind == reduce.Total && slices.Equal(c.Atom(d.atom).Args[:2], ends) {
+			weight, total = func(i node) node { return c.Open(d.atom, i) }, func(to node) node { return c.valueAt(d, to) }
+		}
+	}
+	sum := func(to node) node {
+		return c.Bind(reduce.Total, reduce.Between(ends[0], to), func(i node) node { return g.Mul(weight(i), g.Neg(c.Open(greatest, i))) })
+	}
+	all := c.ForAll(reduce.Between(c.shifted(ends[0], -1), ends[1]), func(n node) node { return g.LessEq(g.Mul(total(n), g.Neg(greatest)), sum(n)) })
+	if !c.doBy(by(reduce.Have, all), func(next goal) *proof { return c.induct(next, c.st, nil) }) || !c.do(reduce.Instance, c.TruthIn(all), ends[1]) {
+		return expr.None
+	}
+	c.forget(func(fact node) bool { return fact == all })
+	c.remark("the best term is at least as good as the mean")
+	return g.Neg(g.Div(sum(ends[1]), total(ends[1])))
+}
+
+func (s *solver) divisorsIn(c node) (found []node) {
+	s.Walk([]node{c}, func(n node) bool {
+		if s.G.Op(n) == expr.OpDiv {
+			found = append(found, s.G.Arg(n, 1))
+		}
+		return s.G.Op(n) != expr.OpVar
+	})
+	return found
+}
+
+// jensen shows that a convex function at a weighted mean of the terms of a seq is at most the mean of its values, and gives that.
+// It sums the tangents at any point y, and then takes the mean for y.
+func (c *chain) jensen(value node) node {
+	g, f, point := c.G, c.Atom(value).Args[0], c.Atom(value).Args[1]
+	sum, space := c.meanIn(point), c.Sort(point)
+	term, ends := c.Open(sum, c.probe()), c.Atom(sum).Args[:2]
+	rows := filtered(c.find([]node{term}, reduce.Row), func(n node) bool { return c.Sort(n) == space })
+	if len(rows) == 0 {
+		return expr.None
+	}
+	row := rows[len(rows)-1]
+	weight, share := c.Simplify(g.Div(term, c.coordinate(row))), c.Simplify(g.Div(c.coordinate(point), sum))
+	if c.occurs(row, weight) || c.occurs(sum, share) {
+		return expr.None
+	}
+	over := func(to, body node) node {
+		return c.Bind(reduce.Total, reduce.Between(ends[0], to), func(i node) node { return c.written(body, c.probe(), i) })
+	}
+	mass := func(to node) node {
+		if c.occurs(c.probe(), weight) {
+			return over(to, weight)
+		}
+		return g.Mul(weight, c.Simplify(g.Add(g.Sub(to, ends[0]), g.Int(1))))
+	}
+	values := func(to node) node { return over(to, g.Mul(weight, c.Make(reduce.Value, f, row))) }
+	along := func(to, y node) node {
+		return over(to, c.Dot(c.Apply2(expr.OpMul, weight, row), c.Make(reduce.Gradient, f, y)))
+	}
+	tangents := func(to, y node) node {
+		level := g.Sub(c.Make(reduce.Value, f, y), c.Dot(c.Make(reduce.Gradient, f, y), y))
+		return g.LessEq(g.Add(g.Mul(mass(to), level), along(to, y)), values(to))
+	}
+	everywhere := c.ForAll(reduce.Scope{Sort: space}, func(y node) node {
+		return c.ForAll(reduce.Between(c.shifted(ends[0], -1), ends[1]), func(n node) node { return tangents(n, y) })
+	})
+	mean, st := g.Mul(share, values(ends[1])), c.st
+	if !c.doBy(by(reduce.Have, g.LessEq(value, mean)), func(next goal) *proof {
+		inner := c.chain(next, st)
+		if !inner.doBy(by(reduce.Have, everywhere), func(all goal) *proof {
+			p, _ := c.step(all, st, by(reduce.Fix, c.named(all, space, "y", "v")), func(next goal) *proof { return c.induct(next, st, nil) })
+			return p
+		}) || !inner.do(reduce.Instance, c.TruthIn(everywhere), point) || !inner.do(reduce.Instance, c.TruthIn(c.Open(c.TruthIn(everywhere), point)), ends[1]) {
+			return nil
+		}
+		if whole := g.Equal(g.Mul(share, mass(ends[1])), g.Int(1)); !g.IsInt(c.Simplify(g.Arg(whole, 0)), 1) && g.Op(whole) == expr.OpEqual {
+			inner.doBy(by(reduce.Have, whole), func(next goal) *proof { return c.prove(next, st) })
+		}
+		if space != numberSort {
+			inner.do(reduce.Swap, along(ends[1], point))
+		}
+		inner.forget(func(fact node) bool { return c.TruthIn(fact) != expr.None })
+		flat := st
+		flat.flat = true
+		return inner.end(func(next goal) *proof { p, _ := c.program(next, flat); return p })
+	}) {
+		return expr.None
+	}
+	c.remark("by Jensen's inequality, " + c.spelling(g.LessEq(value, mean)))
+	return mean
+}
+
+// byMajorant puts, for a value that a hypothesis bounds by a running sum, that bound. So goes the proof of Gronwall's inequality.
+func (s *solver) byMajorant(g goal, st state) *proof {
+	for _, truth := range s.held(g, reduce.Every) {
+		for _, d := range filtered(s.datedIn(g.Show), func(d dated) bool { return !isFold(d.kind) && !s.G.IsInt(d.base, 0) }) {
+			if len(s.pattern(truth)) == 0 {
+				continue
+			}
+			bound := s.Open(truth, s.index(d.instant))
+			if !s.isComparison(bound) || s.G.Arg(bound, 0) != d.atom || !slices.ContainsFunc(s.datedIn(bound), func(d dated) bool { return isFold(d.kind) }) {
+				continue
+			}
+			c, stronger := s.chain(g, st), s.written(g.Show, d.atom, s.G.Arg(bound, 1))
+			if c.lemma("it is enough to show "+s.spelling(stronger)+":", stronger, func(next goal) *proof {
+				return s.ownInvariant(next, st, stronger, func(all goal) *proof { return s.induct(all, st, nil) })
+			}) {
+				st.once = true
+				return c.end(func(next goal) *proof { return s.prove(next, st) })
+			}
+		}
+	}
+	return nil
+}
