@@ -104,7 +104,11 @@ func (k *Finder) isIntegrated(n expr.Node) bool {
 }
 
 // isGuard reports whether an if only marks the edge of a domain, where one side is enough.
-func (k *Finder) isGuard(n expr.Node) bool { return k.g.Op(k.g.Arg(n, 2)) == expr.OpUndefined }
+// Beyond the edge of what we know, as beside the row of a table, the function goes on.
+func (k *Finder) isGuard(n expr.Node) bool {
+	beyond := k.g.Arg(n, 2)
+	return k.g.Op(beyond) == expr.OpUndefined && !k.g.HasUnknown(beyond)
+}
 
 // open gives the body of a loop or an integral at a new placeholder.
 func (k *Finder) open(n expr.Node) (index, body expr.Node) {

@@ -95,7 +95,7 @@ func fewDimensions(o options) options {
 func (d catalogued) options(variable string) options {
 	var list []choice
 	for i, m := range d.members {
-		if n := entryCount(d.dims); (n > 1 || m.ofNumber != "") && (n <= smallDimension || i < membersIfLarge) && (n > 0 || i == 0) {
+		if n := entryCount(d.dims); (n > 1 || m.ofNumber != "") && (n > 0 && n <= smallDimension || i < membersIfLarge) {
 			list = append(list, choice{name: variable, text: m.name, index: int64(i)})
 			if !d.sets {
 				list[len(list)-1].param = memberArgument
