@@ -174,7 +174,7 @@ func (r *reader) call(e *syntax.Call, in env) value {
 // form reads a call of a builtin that needs the text of its arguments. It gives nil for the others.
 func (r *reader) form(s *resolve.Symbol, args []syntax.Expr, in env) value {
 	if len(args) == 1 && s.Builtin.Binds {
-		if binder, ok := args[0].(*syntax.Comprehension); ok && !binder.Bracketed {
+		if binder, ok := args[0].(*syntax.Comprehension); ok {
 			return r.binder(s.Name, binder, in)
 		}
 	}
