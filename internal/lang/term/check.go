@@ -22,6 +22,8 @@ type checker struct {
 	// variables are those of the claim, and unsettled counts the rules that have been left to the size.
 	variables []*resolve.Symbol
 	unsettled int
+	// products is nil except in a trial of a formula's space.
+	products map[product]bool
 	// part is the text of the claim that this one is a part of, or nil. abstract says that some Membership is.
 	part     *syntax.Span
 	abstract bool

@@ -140,11 +140,14 @@ func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
 	var best []Length
 	fewest := 0
 	for _, length := range c.lengths() {
-		switch unsettled, fits := c.trial(f, VectorOf(length), in); {
+		switch typed, fits := c.trial(f, VectorOf(length), in); {
 		case !fits:
-		case len(best) == 0 || unsettled < fewest:
-			best, fewest = []Length{length}, unsettled
-		case unsettled == fewest:
+		case c.mayScale(f, typed, in):
+			return ill(f, syntax.Errorf(f.Pos(), "%s could be a function of a number that scales a vector, or of a vector that does so entry by entry", syntax.Quote(f)).
+				WithHint("for a number, write the condition out, as in all(... for s, t in reals) or 0 in subgradients(%s, t); for a vector, use dot or an index", syntax.Quote(f)))
+		case len(best) == 0 || typed.unsettled < fewest:
+			best, fewest = []Length{length}, typed.unsettled
+		case typed.unsettled == fewest:
 			best = append(best, length)
 		}
 	}
@@ -159,13 +162,37 @@ func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
 }
 
 // trial types f at a point, apart from the bodies that are already typed, so that all its rules are counted.
-func (c *checker) trial(f syntax.Expr, point Sort, in *env) (unsettled int, fits bool) {
+func (c *checker) trial(f syntax.Expr, point Sort, in *env) (scratch checker, fits bool) {
 	c.formula(f, point, in) // the lets that it names are typed only once, and so must not count
-	scratch := *c
-	scratch.defs, scratch.unsettled = map[*resolve.Symbol]map[string]*Def{}, 0
+	scratch = *c
+	scratch.defs, scratch.unsettled, scratch.products = map[*resolve.Symbol]map[string]*Def{}, 0, map[product]bool{}
 	typed, isFormula := scratch.formula(f, point, in).(*Formula)
 	c.nodes = scratch.nodes
-	return scratch.unsettled, isFormula && typed.Body.Sort().Is(Number)
+	return scratch, isFormula && typed.Body.Sort().Is(Number)
+}
+
+// product is a *, / or ^ in the text, and whether it stood between two vectors, or between a vector and a number.
+type product struct {
+	at        *syntax.Binary
+	entrywise bool
+}
+
+func (c *checker) noteProduct(e *syntax.Binary, x, y Sort) {
+	if c.products != nil && slices.Contains([]syntax.Op{syntax.Mul, syntax.Div, syntax.Pow}, e.Op) && (x.Is(Vector) || y.Is(Vector)) {
+		c.products[product{e, x.Is(Vector) && y.Is(Vector)}] = true
+	}
+}
+
+// mayScale reports whether f, which fits vectors, also fits the reals, and there scales a vector
+// where it would otherwise multiply two. Both are common: f(x + t*v) along a line, and sum(w*x^2) with weights.
+func (c *checker) mayScale(f syntax.Expr, onVectors checker, in *env) bool {
+	onReals, fits := c.trial(f, Of(Number), in)
+	for p := range onReals.products {
+		if fits && !p.entrywise && onVectors.products[product{p.at, true}] {
+			return true
+		}
+	}
+	return false
 }
 
 // lengths lists those of the claim's variables, and the unknown one if some variable has it. A variable that has not
