@@ -37,18 +37,21 @@ func TestReplayRejectsTampering(t *testing.T) {
 		honest verify.Result
 		tamper func(r *verify.Result)
 	}{
-		"a false constant":      {proof, func(r *verify.Result) { forge(r, "0.76", "0.77") }},
-		"a wider domain":        {proof, func(r *verify.Result) { forge(r, "[0, 1]", "[0, 2]") }},
-		"one more shape":        {proof, func(r *verify.Result) { forge(r, "{1, 2}", "{1, 2, 3}") }},
-		"another true claim":    {proof, func(r *verify.Result) { r.Source = strings.Replace(r.Source, "{1, 2}", "{1}", 1) }},
-		"a missing case":        {proof, func(r *verify.Result) { r.Certificate.Proofs = r.Certificate.Proofs[:1] }},
-		"no steps":              {proof, func(r *verify.Result) { r.Certificate.Proofs[0].Proof = []byte(`{"format":1,"steps":[]}`) }},
-		"no certificate":        {proof, func(r *verify.Result) { r.Certificate = nil }},
-		"another id":            {proof, func(r *verify.Result) { r.ID = "d" }},
-		"a true claim":          {refutation, func(r *verify.Result) { forge(r, "2*x", "3*x") }},
-		"a point that holds":    {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "1/2" }},
-		"a point outside":       {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "4" }},
-		"another bad point":     {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "2.71" }},
+		"a false constant":   {proof, func(r *verify.Result) { forge(r, "0.76", "0.77") }},
+		"a wider domain":     {proof, func(r *verify.Result) { forge(r, "[0, 1]", "[0, 2]") }},
+		"one more shape":     {proof, func(r *verify.Result) { forge(r, "{1, 2}", "{1, 2, 3}") }},
+		"another true claim": {proof, func(r *verify.Result) { r.Source = strings.Replace(r.Source, "{1, 2}", "{1}", 1) }},
+		"a missing case":     {proof, func(r *verify.Result) { r.Certificate.Proofs = r.Certificate.Proofs[:1] }},
+		"no steps":           {proof, func(r *verify.Result) { r.Certificate.Proofs[0].Proof = []byte(`{"format":1,"steps":[]}`) }},
+		"no certificate":     {proof, func(r *verify.Result) { r.Certificate = nil }},
+		"another id":         {proof, func(r *verify.Result) { r.ID = "d" }},
+		"a true claim":       {refutation, func(r *verify.Result) { forge(r, "2*x", "3*x") }},
+		"a point that holds": {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "1/2" }},
+		"a point outside":    {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "4" }},
+		"another bad point":  {refutation, func(r *verify.Result) { r.Point[0].Value.Text = "2.71" }},
+		"two values": {refutation, func(r *verify.Result) {
+			r.Point = append(wire.Point{{Name: "x", Value: wire.Value{Text: "1/2"}}}, r.Point...)
+		}},
 		"no point":              {refutation, func(r *verify.Result) { r.Point = nil }},
 		"another side":          {refutation, func(r *verify.Result) { r.LHS = &wire.Enclosure{Lo: "100", Hi: "101"} }},
 		"another verdict":       {refutation, func(r *verify.Result) { r.Verdict, r.OK = verify.Proved, false }},

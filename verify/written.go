@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
@@ -46,6 +47,9 @@ func judgeWritten(ctx context.Context, claim *instance.Claim, written wire.Point
 }
 
 func readWritten(claim *instance.Claim, written wire.Point) (*problem.Problem, problem.Point, error) {
+	if len(written.Texts()) < len(written) {
+		return nil, problem.Point{}, errors.New("the point gives a name two values")
+	}
 	p, point, err := claim.At(written.Texts())
 	if err != nil {
 		return nil, point, err
