@@ -38,6 +38,8 @@ type checker struct {
 	witnessed []example
 	// unshown counts the points of the search that did not stand.
 	unshown int
+	// beyondRules is the text of the first line that our rules did not settle at some point.
+	beyondRules string
 	// general is the one attempt at a proof for every dimension and function, once it has been made.
 	general *proofAttempt
 	// isProved says that a proof came before the long search, which then only looks for an instance of the hypotheses.

@@ -201,6 +201,7 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 			c.tally.Add(out.Tally)
 		}
 		task.distinct.Merge(out.Distinct)
+		c.beyondRules = cmp.Or(c.beyondRules, out.BeyondRules)
 		if found.undefined == nil {
 			found.note(task.problem, nil, c.standing(ctx, c.claim, task.problem, out.Undefined, certify.Undefined))
 		}

@@ -121,6 +121,9 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	if best == nil {
 		best, undecided = c.admissibleExample(ctx, &found)
 	}
+	if best != nil {
+		c.beyondRules = cmp.Or(c.beyondRules, best.judgement.BeyondRules())
+	}
 	t, distinct := c.tally, 0
 	for _, s := range c.shapes {
 		distinct += len(s.distinct)
@@ -140,13 +143,19 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	case (distinct >= search.EnoughPoints || c.isSampledThroughout()) && best != nil:
 		r = c.counted()
 		r.Verdict, r.Method, r.Detail = Survived, method("search", best.problem), attempt.left
+		// The functions that the search tries are only a sample in any case.
+		if c.beyondRules != "" && (c.covered || !best.problem.Rereads) {
+			r.Warnings = append(r.Warnings, "at some points our rules do not settle "+c.beyondRules+"; those count neither for the claim nor against it")
+		}
 	case undecided != nil && undecided.Refused, undecided == nil && t.Unclear > t.Admissible && !c.overflowsOnlySeldom():
 		r = c.inconclusive(wire.OutOfBudget, "too few points could be evaluated within the limits on work and size")
 	case undecided != nil && undecided.Owing() != "":
 		r = c.inconclusive(wire.OutOfPrecision, "no point could be shown to meet "+undecided.Owing())
+	case c.beyondRules != "":
+		r = c.inconclusive(wire.OutOfPrecision, "our rules do not settle "+c.beyondRules)
 	case undecided != nil, t.StrictTies > t.Passed:
 		r = c.inconclusive(wire.OutOfPrecision, "the two sides could be neither told apart nor shown to be equal")
-	case t.Admissible == 0:
+	case t.Admissible == 0 && best == nil:
 		r = c.inconclusive(wire.Vacuous, "no point was found that meets the hypotheses")
 	case best == nil:
 		r = c.inconclusive(wire.Vacuous, "no point was found that meets the hypotheses, though some came within rounding")

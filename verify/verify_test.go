@@ -172,6 +172,28 @@ func TestInconclusiveReasons(t *testing.T) {
 	}
 }
 
+// Such a claim is not vacuous, and not undefined.
+func TestWhatTheRulesDoNotSettleIsNamed(t *testing.T) {
+	const list = "for a, b in [0, 1]; show len([x[1] for x in support(finite_family([a, b], [1, 1]), 1)]) == 2"
+	for text, want := range map[string]string{
+		"let h(x) = x*abs(x); show grad(h, 0) == 0":                                   "do not settle grad(h, 0) == 0",
+		"for t in [0, 1]; let h(x) = x^4; show prox(h, 1, t) <= 1":                    "do not settle prox(h, 1, t) <= 1",
+		"for t in [0, 1]; let h(x) = x*abs(x); assume differentiable(h); show t <= 1": "do not settle differentiable(h)",
+		"for t in [0, 1]; let h(x) = abs(x)^3; assume convex(h); show t <= 1":         "do not settle convex(h)",
+		"for n in 1..3; show all(all(y^2 >= -k for y in reals) for k in 1..n)":        "do not settle all(",
+		"for t in {0}; show diff(project(hull([[0], [1], [2]]), [t])[1], t) == 0":     "do not settle diff(",
+		"show if(all(y >= 1 for y in [2, 3]), 1, 0) == 1":                             "could not be decided",
+	} {
+		if r := check(t, "claim c; "+text, verify.Options{Trials: 2000}); r.Reason != wire.OutOfPrecision || !strings.Contains(r.Detail, want) {
+			t.Errorf("%s: got %s %s: %s", text, r.Verdict, r.Reason, r.Detail)
+		}
+	}
+	r := check(t, "claim c; "+list, verify.Options{Trials: 2000})
+	if r.Verdict != verify.Survived || !strings.Contains(strings.Join(r.Warnings, "|"), "do not settle the length of a list") {
+		t.Errorf("%s: got %s, with the warnings %q", list, r.Verdict, r.Warnings)
+	}
+}
+
 // Both functions are x, although the slope of each term is 0 at x = 0.
 func TestDiffPassesOnlyUnderDominatedTerms(t *testing.T) {
 	for _, whole := range []string{"integral(x^3*exp(-x^2*t) for t in [0, inf))", "sum(x^3/(1 + x^2)^t for t in 1..inf)"} {

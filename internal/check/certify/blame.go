@@ -85,3 +85,11 @@ func (j Judgement) Owing() string {
 	}
 	return ""
 }
+
+// BeyondRules is the text of the step at which an Undecided point needs something that we have no formula for, or "".
+func (j Judgement) BeyondRules() string {
+	if j.Status == Undecided && j.unknown {
+		return j.problem.Steps[j.Step].Text
+	}
+	return ""
+}

@@ -37,6 +37,8 @@ type Judgement struct {
 	problem *problem.Problem
 	point   *expr.Rewriter
 	decider *decider
+	// unknown says that an expr.Unknown left the Step undecided.
+	unknown bool
 }
 
 // Effort limits a judgement.
@@ -115,7 +117,7 @@ func (j *Judgement) walk(point problem.Point) {
 		case truth.Undefined() && j.Status != Undefined && !j.restsOnUnknown(step.Cond):
 			j.Status, j.Step = Undefined, i
 		case j.Status == Holds:
-			j.Status, j.Step = Undecided, i
+			j.Status, j.Step, j.unknown = Undecided, i, truth.Undefined()
 		}
 		if step.Kind != problem.Show {
 			return

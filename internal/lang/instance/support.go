@@ -55,9 +55,8 @@ func (l *lowering) differs(x, y expr.Node) expr.Node {
 }
 
 // needAllToCount is for a list over d, whose length is fixed. Where two of its values
-// coincide the list would be shorter, so the rest of the claim is undefined there.
+// coincide the list would be shorter. That may matter or not, so we cannot tell the rest of the claim there.
 func (l *lowering) needAllToCount(d numbers, at syntax.Node) {
-	const reason = "the length of a list over a support is known only where the atoms differ, and none has the weight 0"
 	g := l.g
 	all := g.And(d.counts...)
 	switch {
@@ -69,7 +68,8 @@ func (l *lowering) needAllToCount(d numbers, at syntax.Node) {
 	case slices.ContainsFunc(g.Reachable(all), func(n expr.Node) bool { return g.Op(n) == expr.OpBound && g.Aux(n) < 0 }):
 		all = g.Bool(false) // a step cannot speak of a binder's variable
 	}
-	if cond := l.isDefined([]expr.Node{g.Require(all, g.Int(0), reason)}); !l.knows(cond) {
-		l.addStep(problem.Bind, cond, origin(syntax.Quote(at), at.Pos()), nil)
+	what := "the length of a list over " + syntax.Quote(at)
+	if cond := l.isDefined([]expr.Node{g.If(all, g.Int(0), g.Unknown(what))}); !l.knows(cond) {
+		l.addStep(problem.Bind, cond, origin(what, at.Pos()), nil)
 	}
 }

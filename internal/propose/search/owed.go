@@ -26,15 +26,24 @@ func searchable(p *problem.Problem) *problem.Problem {
 // sampleValues are in thousandths. They have both signs at each scale, since a condition often fails only far out or close in.
 var sampleValues = []int64{0, 1000, -1000, 1, -1, 100_000, -100_000, 300, -300, 3000, -3000}
 
-// sampled is the condition that a statement holds at some fixed points, and at the claim's own.
+// sampled is the condition that the easier statement holds at its samples. It fails only where the meaning does, and is otherwise undecided.
 func sampled(g *expr.Graph, p *problem.Problem, o problem.Owed) expr.Node {
+	switch {
+	case o.Enough == nil && o.Means == nil:
+		return o.Atom
+	case o.Enough == nil:
+		return atSamples(g, p, o.Means)
+	case o.Means == nil:
+		return g.Or(atSamples(g, p, o.Enough), o.Atom)
+	}
+	return g.Or(atSamples(g, p, o.Enough), g.And(atSamples(g, p, o.Means), o.Atom))
+}
+
+// atSamples is the condition that a statement holds at some fixed points, and at the claim's own.
+func atSamples(g *expr.Graph, p *problem.Problem, s *problem.Statement) expr.Node {
 	// More of the claim's points would slow every trial for little.
 	const mostOwn = 4
-	statements := o.Statements()
-	if len(statements) == 0 {
-		return g.Bool(false)
-	}
-	s, own := statements[0], ownPoints(g, p, len(statements[0].Points[0]))
+	own := ownPoints(g, p, len(s.Points[0]))
 	var instances []expr.Node
 	for k := range len(sampleValues) + min(len(own), mostOwn) {
 		at, turn := map[expr.Node]expr.Node{}, k

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -39,7 +40,10 @@ func (sr *searcher) recheckPrecisely(deep bool) {
 	mayLook := func(k int, until float64) bool { return sr.hasCarefulWork(until) || k == 0 && !sr.isOver() }
 	for k, e := range sr.undefineds.entries {
 		if sr.undefinedAt == nil && mayLook(k, undefinedUntil) {
-			sr.examine(sr.coords.exact(e.x), sr.suspectEffort())
+			x := sr.coords.exact(e.x)
+			j := sr.judge(x, sr.suspectEffort())
+			sr.keep(x, j)
+			sr.beyondRules = cmp.Or(sr.beyondRules, j.BeyondRules())
 		}
 	}
 	for k, e := range sr.exactTies.entries {

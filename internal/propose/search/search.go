@@ -4,6 +4,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -103,6 +104,8 @@ type Outcome struct {
 	Tally
 	// Counterexample and Undefined are certified and shrunk.
 	Counterexample, Undefined *problem.Point
+	// BeyondRules is the text of a step that some point reached, and that our rules do not settle there.
+	BeyondRules string
 	// Tightest is where the floats came nearest to failing, by the relative Margin.
 	Tightest *problem.Point
 	Margin   float64
@@ -195,6 +198,7 @@ func (sr *searcher) run(depth Depth, out *Outcome) {
 	}
 	out.Add(sr.tally)
 	out.Distinct.Merge(sr.distinct)
+	out.BeyondRules = cmp.Or(out.BeyondRules, sr.beyondRules)
 	for _, f := range finders {
 		if f.counterexample != nil {
 			out.Counterexample = f.shrunkPoint(f.counterexample, certify.Fails)

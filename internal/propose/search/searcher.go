@@ -48,6 +48,7 @@ type searcher struct {
 	unconfirmed    int
 	counterexample []expr.Node
 	undefinedAt    []expr.Node
+	beyondRules    string
 }
 
 func newSearcher(ctx context.Context, p *problem.Problem, c *coordinateMap, rng *rand.Rand, budget Budget) *searcher {
@@ -213,7 +214,10 @@ func (sr *searcher) pointAt(coordinates []expr.Node) problem.Point {
 
 // examine judges a point, and keeps it if it is a counterexample or undefined.
 func (sr *searcher) examine(coordinates []expr.Node, effort certify.Effort) certify.Status {
-	j := sr.judge(coordinates, effort)
+	return sr.keep(coordinates, sr.judge(coordinates, effort))
+}
+
+func (sr *searcher) keep(coordinates []expr.Node, j certify.Judgement) certify.Status {
 	switch {
 	case j.Status == certify.Fails:
 		sr.counterexample = coordinates
