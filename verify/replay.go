@@ -173,6 +173,8 @@ func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wir
 		weaker, err := claim.Without(i)
 		switch {
 		case err != nil:
+		case !slices.Contains([]wire.Verdict{Proved, Refuted, Survived, Inconclusive}, a.Verdict):
+			err = fmt.Errorf("%q is not a verdict", a.Verdict)
 		case a.Verdict == Proved:
 			err = cover.Check(ctx, weaker, a.Proofs)
 		case a.Verdict == Refuted:

@@ -70,6 +70,7 @@ func TestReplayRejectsTampering(t *testing.T) {
 		"a side with no link":   {refutation, func(r *verify.Result) { r.Link, r.LHS = "", &wire.Enclosure{Lo: "100", Hi: "101"} }},
 		"called a survivor":     {pole, func(r *verify.Result) { r.Verdict, r.Reason, r.OK = verify.Survived, "", true }},
 		"a proof with a reason": {proof, func(r *verify.Result) { r.Reason = wire.Vacuous }},
+		"a misspelt ablation":   {ablated, func(r *verify.Result) { r.Ablations[0].Verdict = "Proved" }},
 		"a defined ablation":    {ablated, func(r *verify.Result) { r.Ablations[0].Point[0].Value.Text = "1" }},
 	} {
 		r := saved(t, c.honest)
