@@ -12,6 +12,9 @@ import (
 // outline puts into words the steps that carry the argument. What a step owes is left out.
 func (s *solver) outline(p *proof) (lines []string) {
 	text := func(n node) string { return s.printer(p.goal).text(n) }
+	if lines, ok := s.outlineSums(p); ok {
+		return lines
+	}
 	switch p.rule {
 	case reduce.Scalar:
 		return p.lines

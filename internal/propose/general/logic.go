@@ -13,16 +13,23 @@ func (s *solver) isQuantified(truth node) bool {
 
 func (s *solver) quantifier(g goal, st state) (*proof, bool) {
 	if truth := s.TruthIn(g.Show); s.isQuantified(truth) {
-		return s.take(g, st, by(reduce.Fix, s.fresh(g, s.ScopeOf(s.Atom(truth)).Sort)))
+		return s.take(g, st, by(reduce.Fix, s.freshMember(g, truth)))
 	}
 	return nil, false
+}
+
+func (s *solver) freshMember(g goal, quantified node) node {
+	if scope := s.ScopeOf(s.Atom(quantified)); scope.Range == nil {
+		return s.fresh(g, scope.Sort)
+	}
+	return s.freshIndex(g)
 }
 
 // witnesses names a member for each hypothesis that says there is one.
 func (s *solver) witnesses(g goal, st state) (*proof, bool) {
 	for _, fact := range g.Facts {
 		if truth := s.TruthIn(s.G.Not(fact)); s.isQuantified(truth) && !st.has(fact) {
-			return s.take(g, st.after(fact), by(reduce.Pick, truth, s.fresh(g, s.ScopeOf(s.Atom(truth)).Sort)))
+			return s.take(g, st.after(fact), by(reduce.Pick, truth, s.freshMember(g, truth)))
 		}
 	}
 	return nil, false

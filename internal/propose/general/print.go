@@ -17,6 +17,8 @@ type printer struct {
 	// isRunning tells a sum over the steps from an inner product, and nest counts those that are being written.
 	isRunning func(node) bool
 	nest      int
+	// bound has the names of the variables of the other binders that are being written.
+	bound []string
 }
 
 func (s *solver) printer(g goal) *printer {
@@ -68,6 +70,10 @@ func (p *printer) text(n node) string {
 		switch {
 		case name == "" && a.Kind == reduce.Entries:
 			copies[n] = visit(a.Body())
+		case p.G.Op(n) == expr.OpIf && p.G.IsInf(a.Args[2], 1) && p.TruthIn(a.Args[0]) != expr.None: // a total that may be infinite
+			copies[n] = visit(a.Args[1])
+		case name == "" && p.G.Op(n) == expr.OpLessEq && p.TruthIn(p.G.Not(n)) != expr.None:
+			copies[n] = out.Not(visit(p.TruthIn(p.G.Not(n))))
 		case name == "" && p.TruthIn(n) != expr.None:
 			copies[n] = visit(p.TruthIn(n))
 		case name == "" && a.Kind == "":
@@ -92,6 +98,11 @@ func (p *printer) call(name string, args ...node) string {
 }
 
 func (p *printer) atom(n node) string {
+	if !p.isRunning(n) {
+		if text := p.ofSums(n); text != "" {
+			return text
+		}
+	}
 	switch a := p.Atom(n); {
 	case a.IsSymbol():
 		return a.Name

@@ -20,6 +20,7 @@ type solver struct {
 	programs int
 	// horizons is nil unless the claim is about every number of steps.
 	horizons *horizons
+	sums
 }
 
 // move is a step that has not been taken yet.
@@ -51,6 +52,8 @@ type state struct {
 	aside int
 	depth int
 	induction
+	// degenerate counts the cases around it in which a coefficient has no value.
+	degenerate int
 }
 
 func (st state) after(handled ...node) state {
@@ -75,7 +78,7 @@ func tactics() []tactic {
 		(*solver).weakerProperties, (*solver).horizon, (*solver).drafted, (*solver).logarithms,
 		(*solver).quantifier, (*solver).connective, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
-		(*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
+		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
 	}
 }
 

@@ -106,5 +106,19 @@ func Prove(ctx context.Context, p *problem.Problem, o Options) Outcome {
 	return Outcome{Proof: proof, Method: explain.Method(records), Work: k.Work()}
 }
 
+// Conclusion gives unchecked steps for the last goal of a problem alone, or nil, and the work that it took.
+func Conclusion(ctx context.Context, p *problem.Problem, budget int64) (records []kernel.Record, work int64) {
+	own := p.Clone()
+	k := kernel.New(ctx, own.Graph)
+	s := newStrategy(k, own, nil)
+	_ = k.Within(maxBudget, func() {
+		goals := k.Goals(own)
+		if d := s.attempt(goals[len(goals)-1], &budget, budget); d != nil {
+			records, _ = s.record(nil, []*derivation{d})
+		}
+	})
+	return records, k.Work()
+}
+
 // Explain gives the outline of a proof.
 func Explain(p *problem.Problem, proof *kernel.Proof) []string { return explain.Outline(p, proof) }
