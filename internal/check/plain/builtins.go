@@ -15,6 +15,8 @@ func (r *reader) builtin(name string) value {
 		return posInf
 	case "reals":
 		return reals()
+	case "random_variables":
+		return randomVariables()
 	case "families", "smooth_families":
 		return r.families(name == "smooth_families")
 	}
@@ -42,7 +44,7 @@ func (r *reader) apply(name string, x []value) value {
 	if quantity := divergences[name]; quantity != nil {
 		return r.ofLaws(x, func(laws []*law) *num { return quantity(r, laws) })
 	}
-	for _, group := range []func(string, []value) value{r.ofVectors, r.ofMatrices, r.ofDistributions, r.ofFamilies, r.namedDomain, r.ofFunctions, r.ofSets} {
+	for _, group := range []func(string, []value) value{r.ofVectors, r.ofMatrices, r.ofDistributions, r.ofFamilies, r.namedDomain, r.ofFunctions, r.ofSets, r.ofRandomVariables} {
 		if v := group(name, x); v != nil {
 			return v
 		}

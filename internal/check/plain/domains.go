@@ -127,7 +127,7 @@ func (r *reader) among(items []value) *domain {
 		list: func() []value { return items },
 		contains: func(v value) *num {
 			switch v.(type) {
-			case *law, *family: // these are only ever taken from the items
+			case *law, *family, *randomVariable: // these are only ever taken from the items
 				return yes
 			}
 			return leftOpen(mapped(items, func(item value) *num {

@@ -107,7 +107,11 @@ func (r *reader) evalNode(e syntax.Expr, in env) value {
 	case *syntax.Set:
 		return r.set(e, in)
 	case *syntax.Interval:
-		return interval(r.number(e.Lo, in), r.number(e.Hi, in), e.LoOpen, e.HiOpen)
+		lo, hi := r.eval(e.Lo, in), r.eval(e.Hi, in)
+		if _, isPair := lo.(*randomVariable); isPair {
+			return list{lo, hi}
+		}
+		return interval(number(lo), number(hi), e.LoOpen, e.HiOpen)
 	}
 	panic(abstain("an unknown kind of expression"))
 }
@@ -157,6 +161,9 @@ func (r *reader) defined(s *resolve.Symbol, top env) value {
 
 func (r *reader) call(e *syntax.Call, in env) value {
 	if s := resolve.NamedBy(e.Fun); s != nil && s.Kind == resolve.Builtin {
+		if len(e.Separators) > 0 {
+			return r.separated(s.Name, e, in)
+		}
 		if v := r.form(s, e.Args, in); v != nil {
 			return v
 		}

@@ -47,7 +47,7 @@ func init() {
 	}{
 		{"scalars", scalarBuiltins}, {"vectors", vectorBuiltins}, {"matrices", matrixBuiltins}, {"binders", binderBuiltins},
 		{"families", familyBuiltins}, {"distributions", distributionBuiltins}, {"domains", domainBuiltins},
-		{"functions", functionBuiltins}, {"convex sets", setBuiltins}, {"laws", lawBuiltins},
+		{"functions", functionBuiltins}, {"convex sets", setBuiltins}, {"laws", lawBuiltins}, {"information", informationBuiltins},
 	} {
 		for _, b := range area.table {
 			builtins[b.Name], signatures = &b, append(signatures, &b.Signature)

@@ -21,6 +21,7 @@ const (
 	MaxDepth      = 50_000     // expressions being lowered inside one another; a call or a binder counts several times
 	MaxFixed      = 64         // variables of one shape
 	MaxComponents = 10_000     // of a mixture
+	MaxRandom     = 10         // random variables of one claim
 	MaxWork       = 5_000_000  // steps to lower one shape; a step is about one scalar operation
 )
 

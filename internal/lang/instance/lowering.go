@@ -31,6 +31,7 @@ type lowering struct {
 	facts
 	objects
 	quantifiers
+	information
 	compositions map[*dist.Dist]composition
 	outOfRange   map[expr.Node]*syntax.Error // the undefined nodes that stand for a bad index
 	origins      map[expr.Node]syntax.Expr

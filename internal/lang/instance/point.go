@@ -32,6 +32,9 @@ func (c *Claim) At(point map[string]string) (p *problem.Problem, pt problem.Poin
 		if err != nil {
 			return err
 		}
+		if err := r.values.finish(func() { shape.law = r.jointLaw() }); err != nil {
+			return err
+		}
 		if p, err = c.Lower(shape); err != nil {
 			return err
 		}
@@ -182,7 +185,7 @@ func (r *pointReader) checkShape(l *lowering) {
 		if chosen.given {
 			l.variable(definition)
 		}
-		if e == nil || fixed && !definition.Domain.Member().Is(term.Law|term.VectorLaw) {
+		if e == nil || isRandom(definition) || fixed && !definition.Domain.Member().Is(term.Law|term.VectorLaw) {
 			continue
 		}
 		d := l.domain(definition.Domain, l.top)

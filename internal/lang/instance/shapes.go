@@ -21,6 +21,8 @@ type Shape struct {
 	choices []choice
 	// empty names a variable that has no value to take. Such a shape lowers to a Bind that fails.
 	empty string
+	// law is that of the random variables. Without one they are constants.
+	law *JointLaw
 }
 
 type choice struct {
@@ -132,7 +134,7 @@ type enumeration struct {
 }
 
 func (c *Claim) enumeration(narrow func(*lowering, *resolve.Symbol, domain, options) options) *enumeration {
-	return &enumeration{claim: c, narrow: narrow}
+	return &enumeration{claim: c, narrow: narrow, partial: len(c.randomVariables()) > 0}
 }
 
 // level is the choice of one variable, after those in prefix.

@@ -149,6 +149,7 @@ func (c *Claim) check() (errs syntax.ErrorList, exhausted bool) {
 	tried, complete, work := 0, 0, 0
 	for shape := range e.simplestFirst {
 		l := c.lowering(shape)
+		l.openLaw = true
 		l.run(func() {
 			if l.walk(true) {
 				complete++

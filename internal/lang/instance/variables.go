@@ -21,7 +21,9 @@ func (l *lowering) variable(definition *term.Definition) value {
 	b := binding{l, s.Name, s.Domain, origin(s.Name+" in "+syntax.OneLine(s.Domain), s.Declared())}
 	var v value
 	written := problem.Binding{Name: s.Name}
-	if fixed, ok := l.shape.lookup(s.Name); ok {
+	if _, ok := d.(allRandomVariables); ok {
+		v, written.Value = l.randomVariable(definition)
+	} else if fixed, ok := l.shape.lookup(s.Name); ok {
 		v, written.Value = b.fixed(d, fixed)
 		written.Name = fixed.spelledName()
 	} else {

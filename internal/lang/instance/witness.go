@@ -66,6 +66,9 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 	l.spelling = true
 	v := l.eval(typed, l.top)
 	l.variables[resolve.SymbolOf(name)] = v
+	if x, ok := v.(*randomVariable); ok && x.values != nil {
+		return x.String()
+	}
 	a, isArray := v.(array)
 	if plain || !isArray {
 		return e.String()

@@ -235,6 +235,8 @@ func ArityError(e *syntax.Call, callee *Symbol) *syntax.Error {
 	switch {
 	case callee == nil:
 		return nil
+	case len(e.Separators) > 0 && (callee.Builtin == nil || !callee.Builtin.Separated):
+		return e.Separators[0].Misplaced(fmt.Sprintf("%s is the name of line %d, and not the builtin", callee.Name, callee.Declared().Line()))
 	case callee.Builtin != nil && callee.Builtin.Most > 0:
 		least, most, usage = callee.Builtin.Least, callee.Builtin.Most, callee.Builtin.Usage
 	case callee.Let != nil && callee.Let.Function && callee.Let.Params != nil:

@@ -20,6 +20,8 @@ type Predeclared struct {
 	Measures bool
 	// Quantifies says that it may be a condition about all the points of a space.
 	Quantifies bool
+	// Separated says that its arguments may be parted by ; and |.
+	Separated bool
 }
 
 // AnyNumber is the Most of a builtin that takes any number of arguments.
@@ -100,7 +102,9 @@ func (s *scope) hidesSpelling(name *syntax.Name) bool {
 			hidden = true
 		}
 	}
-	return hidden && s.universe.symbols[name.Text] != nil
+	// A file may have used both 𝐻 and H for its own name since before that was a builtin.
+	builtin := s.universe.symbols[name.Text]
+	return hidden && builtin != nil && !builtin.Builtin.Separated
 }
 
 // visible lists the names in scope, the nearest first.

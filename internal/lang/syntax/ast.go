@@ -91,6 +91,8 @@ type (
 		Span
 		Fun  Expr
 		Args []Expr
+		// Separators are those that stand in place of a comma, as in I(X; Y | Z).
+		Separators []Separator
 	}
 
 	// Index is X[Indices].

@@ -208,8 +208,8 @@ func (p *parser) postfix() Expr {
 		t := p.peek()
 		switch {
 		case t.is("(") && callable(x):
-			args := p.arguments()
-			x = &Call{p.since(x.Pos()), x, args}
+			args, separators := p.arguments(x)
+			x = &Call{p.since(x.Pos()), x, args, separators}
 		case t.is("["):
 			p.take()
 			indices := p.items(p.expr(), "]")
@@ -353,19 +353,19 @@ func (p *parser) square(start Pos) Expr {
 	return &List{p.since(start), items}
 }
 
-func (p *parser) arguments() []Expr {
+func (p *parser) arguments(fun Expr) ([]Expr, []Separator) {
 	p.expect("(")
 	if p.accept(")") {
-		return nil
+		return nil, nil
 	}
 	first := p.expr()
 	if !p.peek().is("for") {
-		return p.items(first, ")")
+		return p.separated(fun, first)
 	}
 	clauses := p.clauses()
 	binder := &Comprehension{p.since(first.Pos()), first, clauses, false}
 	p.close(")")
-	return []Expr{binder}
+	return []Expr{binder}, nil
 }
 
 // condition reads one of a line, in which "COND for ..." is all(COND for ...). A comma then starts the next condition.

@@ -72,7 +72,13 @@ func (e *Chain) print(p *printer) {
 
 func (e *Call) print(p *printer) {
 	e.Fun.print(p)
-	p.list("(", e.Args, ")")
+	open := "("
+	for i, group := range e.Groups() {
+		if p.list(open, group, ""); i < len(e.Separators) {
+			open = map[Sign]string{Between: "; ", Given: " | "}[e.Separators[i].Sign]
+		}
+	}
+	p.WriteByte(')')
 }
 
 func (e *Index) print(p *printer) {

@@ -129,6 +129,8 @@ func (c *checker) callBuiltin(e *syntax.Call, s *Signature, in *env) Expr {
 		return c.binder(e, s, binder, in)
 	case s.Form == DomainForm:
 		return notAValue(e)
+	case s.Separated != "":
+		return c.separated(e, s, in)
 	case s.Form == ChoiceForm:
 		return c.choice(e, in)
 	case s.Form == DerivativeForm:

@@ -94,7 +94,9 @@ func (c *checker) expr(e syntax.Expr, in *env) Expr {
 		return c.list(e, in)
 	case *syntax.Comprehension:
 		return c.listing(e, in)
-	case *syntax.Set, *syntax.Interval:
+	case *syntax.Interval:
+		return c.pair(e, in)
+	case *syntax.Set:
 		return notAValue(e)
 	}
 	return ill(e, nil)

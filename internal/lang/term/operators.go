@@ -115,8 +115,11 @@ func (c *checker) chain(e *syntax.Chain, in *env) Expr {
 const listRule = "a list holds numbers or rows"
 
 func (c *checker) list(e *syntax.List, in *env) Expr {
-	n := &List{}
-	return c.operation(n, &n.node, &n.Operands, e, Typing{Name: "a list"}, c.exprs(e.Items, in), func(t *Typing) Sort {
+	n, items := &List{}, c.exprs(e.Items, in)
+	if len(items) > 0 && items[0].Sort().Is(RandomVariable) {
+		return c.jointly(e, items)
+	}
+	return c.operation(n, &n.node, &n.Operands, e, Typing{Name: "a list"}, items, func(t *Typing) Sort {
 		item := Of(Number)
 		for i := range t.Args {
 			item, t.At = t.need(i, Number|Vector, listRule).Sort, t.Args[i].At.Pos()

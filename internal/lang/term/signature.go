@@ -20,6 +20,8 @@ type Signature struct {
 	Binds *Binds
 	// Quantifies says that it may be a condition about all the points of a space.
 	Quantifies bool
+	// Separated, if set, stands between the brackets of its usage, and has the ; and the | that it takes.
+	Separated string
 	// OfMatrix is the hint for a matrix in place of a number or a vector, if there is a better one than the usual.
 	OfMatrix string
 }
@@ -82,6 +84,8 @@ var (
 	APoint     = Class{kinds: Number | Vector, rule: "takes a point, which is a number or a vector"}
 	ASpace     = Class{kinds: Number, rule: "needs a length or reals here", need: resolve.NeedLength}
 	ADomain    = Class{}
+
+	ARandomVariable = Class{kinds: RandomVariable, rule: "takes random variables"}
 )
 
 // Param is a parameter of a builtin.
@@ -102,6 +106,9 @@ func (s *Signature) Usage() string {
 	if s.Binds != nil && s.Binds.Example != "" {
 		return s.Name + "(" + s.Binds.Example + ")"
 	}
+	if s.Separated != "" {
+		return s.Name + "(" + s.Separated + ")"
+	}
 	if len(s.Params) == 0 {
 		return s.Name
 	}
@@ -114,7 +121,7 @@ func (s *Signature) Usage() string {
 
 func (s *Signature) predeclared() *resolve.Predeclared {
 	p := &resolve.Predeclared{Name: s.Name, Usage: s.Usage(), Most: len(s.Params), Binds: s.Binds != nil, Measures: s.Form == SizeForm}
-	p.Quantifies = s.Quantifies
+	p.Quantifies, p.Separated = s.Quantifies, s.Separated != ""
 	for _, param := range s.Params {
 		if p.Needs = append(p.Needs, param.need); !param.optional {
 			p.Least++

@@ -26,8 +26,9 @@ const (
 	NumberFunction // a real function of a number, as in functions(reals)
 	VectorFunction // a real function of a vector, as in functions(d)
 	ConvexSet
-	Function // a builtin, a def or a let that is not applied
-	allKinds = Function<<1 - 1
+	RandomVariable // one, or several taken together
+	Function       // a builtin, a def or a let that is not applied
+	allKinds       = Function<<1 - 1
 
 	// RealFunction is a function that is a value of its own: it has a gradient and properties.
 	RealFunction = NumberFunction | VectorFunction
@@ -224,6 +225,8 @@ func (s Sort) String() string {
 		return "a function of " + VectorOf(s.Rows).String()
 	case s.Kinds&ConvexSet != 0:
 		return "a set of vectors"
+	case s.Kinds&RandomVariable != 0:
+		return "a random variable"
 	}
 	return "a function"
 }

@@ -167,6 +167,10 @@ func mismatch(x Operand, wanted Kind, rule string) *syntax.Error {
 		return err.WithHint("bind one, as in: for f in functions(d), or define one, as in: let h(x) = norm(x)^2")
 	case wanted == ConvexSet:
 		return err.WithHint("bind one, as in: for K in convex_sets(d)")
+	case wanted == RandomVariable:
+		return err.WithHint("bind one, as in: for X in random_variables; for a distribution, write entropy(P) or mutual_info(J)")
+	case x.Is(RandomVariable):
+		return err.WithHint("it stands only in H, I, independent and markov; for a function Y of it, bind Y too and assume H(Y | %s) == 0", text)
 	case x.Is(Condition):
 		return err.WithHint("for its indicator, write if(%s, 1, 0)", text)
 	case x.Is(Family):

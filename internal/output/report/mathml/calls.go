@@ -22,6 +22,9 @@ var fences = map[string]struct {
 func (t setter) call(e *syntax.Call) term {
 	head := t.term(e.Fun).upTo(closed)
 	if name, ok := e.Fun.(*syntax.Name); ok && !t.declared[name.Text] {
+		if x, ok := t.dependence(name.Text, e.Args); ok {
+			return x
+		}
 		if x, ok := t.builtin(name.Text, e.Args); ok {
 			return x
 		}
@@ -31,7 +34,24 @@ func (t setter) call(e *syntax.Call) term {
 			head = mi(name.Text)
 		}
 	}
-	return applied(head, t.list(e.Args))
+	var arguments markup
+	for i, group := range e.Groups() {
+		if arguments += t.list(group); i < len(e.Separators) {
+			arguments += map[syntax.Sign]markup{syntax.Between: mo(";"), syntax.Given: mo("∣")}[e.Separators[i].Sign]
+		}
+	}
+	return applied(head, arguments)
+}
+
+// dependence sets a Markov chain with arrows, and the independence of two variables with its sign.
+func (t setter) dependence(name string, args []syntax.Expr) (term, bool) {
+	switch {
+	case name == "markov":
+		return term{row(join(args, mo("→"), t.bare)), loose}, true
+	case name == "independent" && len(args) == 2:
+		return term{row(join(args, mo("⟂"), t.bare)), loose}, true
+	}
+	return term{}, false
 }
 
 func applied(head, arguments markup) term {

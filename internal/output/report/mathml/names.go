@@ -71,6 +71,7 @@ func (t setter) declareIn(node syntax.Node) {
 var constants = map[string]markup{
 	"e": upright("e"), "pi": mi("π"), "inf": upright("∞"), "reals": upright("ℝ"),
 	"families": words("exponential families"), "smooth_families": words("smooth exponential families"),
+	"random_variables": words("random variables"),
 }
 
 func (t setter) name(text string) markup {
