@@ -12,6 +12,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/joint"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
@@ -33,6 +34,9 @@ type shape struct {
 
 func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*problem.Problem, error)) error {
 	listed, all := c.claim.Shapes(cover.MostShapes, c.stream(stageShapes))
+	if c.claim.RandomVariables() > 0 {
+		listed = joint.Shapes(ctx, c.claim, listed, cover.MostShapes, c.options.Trials, c.stream(stageShapes, 1))
+	}
 	shapes, refusals := make([]*shape, len(listed)), make([]error, len(listed))
 	// The simplest shapes alternate with the largest, in case there is no room for them all.
 	const batch = 8

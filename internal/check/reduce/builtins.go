@@ -55,6 +55,9 @@ func (e *evaluator) compare(op syntax.Op, x, y Node) Node {
 
 // apply is a call of a builtin. One that only sees numbers, or works entry by entry, has the meaning that it has at one size.
 func (e *evaluator) apply(x *term.Apply, args []Node) Node {
+	if len(args) > 0 && e.Sort(args[0]).Shape == Random {
+		return e.ofRandomVariables(x, args)
+	}
 	g, name := e.G, x.Signature.Name
 	ofNumbers := func(numbers ...Node) Node {
 		n, ok := instance.OfNumbers(g, x, numbers)

@@ -78,6 +78,10 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 			s := line.Symbol
 			w.reserve(s)
 			text := s.Name + " in " + syntax.OneLine(s.Domain)
+			if w.Laws && isTable(line.Domain.Member()) {
+				suppose(text, func() Node { _, inhabited := e.tableVariable(line.Definition); return inhabited })
+				continue
+			}
 			if !slices.Contains(w.each, s.Name) {
 				suppose(text, func() Node {
 					d := e.domain(line.Domain, nil)

@@ -47,6 +47,9 @@ func (e *evaluator) domain(d term.Domain, in *env) domain {
 		return e.integers(e.end(d.Lo, in), e.end(d.Hi, in))
 	case *term.Set:
 		items := mapped(d.Items, func(item term.Expr) Node { return e.node(item, in) })
+		if d.Member().Is(term.RandomVariable) {
+			return domain{sort: Sort{Random, expr.None}, listed: items, contains: func(Node) Node { panic(noRule(d)) }}
+		}
 		if slices.ContainsFunc(items, func(n Node) bool { return e.Sort(n) != number }) {
 			break
 		}
@@ -104,6 +107,8 @@ func (e *evaluator) named(d *term.Named, args []Node, in *env) domain {
 		return e.ForAll(e.Indices(args[0]), func(i Node) Node { return holds(e.at(x, i)) })
 	}
 	switch name := d.Signature.Name; {
+	case name == "random_variables":
+		return e.whole(Sort{Random, expr.None})
 	case name == "reals":
 		return e.whole(number)
 	case name == "vector" && d.Inner == nil:

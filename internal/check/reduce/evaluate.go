@@ -33,6 +33,7 @@ type value struct {
 	node     Node
 	seq      *term.Definition
 	function *resolve.Symbol
+	table    *table
 }
 
 // lazy is a value whose needs count only where it is used.
@@ -77,7 +78,7 @@ func (e *evaluator) force(l lazy) value {
 
 func (e *evaluator) node(x term.Expr, in *env) Node {
 	v := e.eval(x, in)
-	if v.seq != nil || v.function != nil {
+	if v.seq != nil || v.function != nil || v.table != nil {
 		panic(noRule(x))
 	}
 	return v.node
@@ -92,6 +93,11 @@ func (e *evaluator) eval(x term.Expr, in *env) value {
 		panic(refuse("the claim nests too deeply for a general proof"))
 	}
 	defer func() { e.nesting-- }()
+	if e.Laws {
+		if v, ok := e.withTables(x, in); ok {
+			return v
+		}
+	}
 	switch x := x.(type) {
 	case *term.Local:
 		for in.symbol != x.Symbol {
@@ -138,7 +144,7 @@ func (e *evaluator) use(x *term.Use) value {
 }
 
 func (e *evaluator) name(text string, v value) {
-	if v.seq == nil && v.function == nil {
+	if v.seq == nil && v.function == nil && v.table == nil {
 		e.Names = append(e.Names, Named{text, v.node})
 	}
 }
@@ -167,7 +173,7 @@ func (e *evaluator) checkKinds(o *term.Operands, args []Node) {
 
 var typedKinds = map[Shape]term.Kind{
 	Number: term.Number, Condition: term.Condition, Vector: term.Vector, Function: term.VectorFunction, Set: term.ConvexSet,
-	matrixShape: term.Matrix, lawShape: term.Law,
+	matrixShape: term.Matrix, lawShape: term.Law, Random: term.RandomVariable,
 }
 
 func (e *evaluator) operation(x term.Expr, in *env) Node {
@@ -265,6 +271,9 @@ func (e *evaluator) choice(x *term.Choice, in *env) Node {
 
 func (e *evaluator) index(x *term.Index, in *env) Node {
 	of := e.eval(x.Args[0], in)
+	if of.table != nil {
+		panic(noRule(x))
+	}
 	if of.seq == nil && of.function == nil && e.isMatrix(of.node) {
 		return e.cell(x, of.node, in)
 	}

@@ -73,12 +73,13 @@ var kinds = map[Kind]kind{
 
 	Convex: {args: "f", gives: Condition}, StronglyConvex: {args: "fn", gives: Condition}, Differentiable: {args: "f", gives: Condition},
 	Smooth: {args: "fn", gives: Condition}, Lipschitz: {args: "fn", gives: Condition},
+	Entropy: {args: "x", gives: Number}, Output: {args: "xwn", gives: Random}, Jointly: {gives: Random},
 	Subgradient: {args: "fpp", gives: Condition}, Member: {args: "sp", gives: Condition},
 
 	Product: {"nn", Number, Number}, Follows: {args: "rnp", gives: Condition},
 }
 
-var symbols = map[Shape]Kind{Number: NumberSymbol, Vector: VectorSymbol, Function: FunctionSymbol, Set: SetSymbol, List: ListSymbol}
+var symbols = map[Shape]Kind{Number: NumberSymbol, Vector: VectorSymbol, Function: FunctionSymbol, Set: SetSymbol, List: ListSymbol, Random: RandomSymbol, Channel: ChannelSymbol}
 
 // Binds reports whether the kind is a binder.
 func (k Kind) Binds() bool { return kinds[k].body != 0 }
@@ -100,7 +101,7 @@ func (t *Terms) variable(k Kind, name string, s Sort) Node {
 	if s.Length != expr.None {
 		a.Args = []Node{t.length(s.Length)}
 	}
-	if s.Shape != Function && s.Shape != List && (s.Shape == Number) != (s.Length == expr.None) || k == "" {
+	if s.Shape != Function && s.Shape != List && s.Shape != Random && (s.Shape == Number) != (s.Length == expr.None) || k == "" {
 		panic(refuse("%.40q is of no sort", name))
 	}
 	return t.intern(a)
@@ -136,6 +137,9 @@ func (t *Terms) Make(k Kind, args ...Node) Node {
 	if !ok || k.Binds() {
 		panic(refuse("there is no atom %.40q", k))
 	}
+	if k == Jointly {
+		return t.Together(args...)
+	}
 	t.fit(string(k), row.args, args)
 	first, sort := t.Atom(args[0]), number
 	switch {
@@ -150,6 +154,10 @@ func (t *Terms) Make(k Kind, args ...Node) Node {
 	case k == Value && first.Kind == Formula:
 		t.needFinite(args[1])
 		return t.Open(args[0], args[1])
+	case k == Output && t.G.Op(args[2]) != expr.OpRat:
+		panic(refuse("the noises of a channel are numbered by constants"))
+	case k == Output:
+		sort = Sort{Random, t.Sort(args[1]).Length}
 	case row.gives == point:
 		sort = first.Sort.Point()
 	}

@@ -18,6 +18,8 @@ const Format = 2
 // Plan proves a whole claim. Its terms are in the kernel's postfix, where x3 is Atoms[3].
 type Plan struct {
 	Format int `json:"format"`
+	// Laws says that each vector and matrix is read as the law of some random variables, or as a channel.
+	Laws bool `json:"laws,omitempty"`
 	// Each names the variables whose finitely many values are taken one by one.
 	Each  []string      `json:"each,omitempty"`
 	Atoms []WrittenAtom `json:"atoms,omitempty"`
@@ -97,6 +99,7 @@ func Check(ctx context.Context, claim *term.Claim, plan *Plan) (err error) {
 		return fmt.Errorf("the plan has format %d, and this version reads format %d", plan.Format, Format)
 	}
 	r := &replay{Terms: NewTerms(ctx), steps: plan.Steps}
+	r.Laws = plan.Laws
 	stop := r.Try(CheckBudget, func() {
 		obligations := r.Obligations(claim, plan.Each)
 		for _, a := range plan.Atoms {

@@ -35,6 +35,9 @@ const (
 	Rewrite     Rule = "rewrite"
 	Generalize  Rule = "generalize"
 	Forget      Rule = "forget"
+	Shannon     Rule = "shannon"
+	Alphabet    Rule = "alphabet"
+	Noise       Rule = "noise"
 	// Scalar ends a branch with a proof of the kernel's: see Terms.Scalar.
 	Scalar Rule = "scalar"
 )
@@ -53,6 +56,7 @@ var rules = map[Rule]rule{
 	Sum: {"n", adds(summed)}, Replace: {"??", replace}, Meaning: {"?", adds(meaning)}, Unfold: {"", unfold},
 	Interpolate: {"fcccpppp", adds(interpolated)}, Stationary: {"fpp", adds(stationary)}, SplitOff: {"fppnff", adds(splitOff)},
 	Segment: {"sppn", adds(segment)}, Square: {"c", square}, Cauchy: {"vv", adds(cauchySchwarz)},
+	Shannon: {"xxx", adds(shannon)}, Alphabet: {"x", adds(alphabet)}, Noise: {"xx", adds(noise)},
 	Name: {"nn", name}, Constrained: {"scpp", adds(constrained)},
 
 	Induct: {"n", induct}, Last: {"n", adds(last)}, Empty: {"n", adds(empty)},

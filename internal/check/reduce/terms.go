@@ -31,6 +31,8 @@ const (
 	Condition Shape = 'c'
 	Vector    Shape = 'v' // its entries are 0 outside 1..Length; only those that Entries gives may fail to be finite
 	Function  Shape = 'f' // real, on the vectors of its Length, or on the numbers if it has none
+	Random    Shape = 'x' // a random variable with finitely many values
+	Channel   Shape = 'w'
 	Set       Shape = 's' // of vectors, closed, convex and not empty
 	List      Shape = 'r' // a finite point for each number: the rows of a matrix, or the terms of a seq
 )
@@ -68,6 +70,8 @@ type Terms struct {
 	// Names has the user's names for some terms, and Texts the source of the hypotheses. They are only for display.
 	Names []Named
 	Texts map[Node]string
+	// Laws is that of the Plan.
+	Laws bool
 	// Calls has the builtin that some totals are the value of, and Draws the name of a draw from each law, by its probabilities.
 	Calls map[Node]Call
 	Draws map[Node]string

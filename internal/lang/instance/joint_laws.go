@@ -121,6 +121,7 @@ func (l *lowering) randomVariable(definition *term.Definition) (value, problem.V
 	if i < 0 {
 		panic(syntax.Errorf(l.statement, "the witness uses %s before it gives it", definition.Symbol.Name))
 	}
+	l.out.Rereads = true
 	x := &randomVariable{values: []int{0}, probs: equallyLikely(1), members: 1 << i}
 	if law := l.shape.law; law != nil {
 		x.values, x.probs = numberedValues(law.Values[i]), law.Probs

@@ -35,6 +35,30 @@ func (l *lowering) asLaw(entries []expr.Node) (valid []expr.Node, ok bool) {
 	return valid, true
 }
 
+// withSumOf returns b, whose entries have the sum of those of a. What is known of that needs no algebra, which gives up on large arrays.
+func (l *lowering) withSumOf(a, b array) array {
+	if l.isKnownLaw(a.entries) || a.isMatrix() && l.isKnownLaw(transposed(a).entries) {
+		l.laws[string(appendNodes(nil, b.entries))] = true
+		if b.isMatrix() {
+			l.laws[string(appendNodes(nil, transposed(b).entries))] = true
+		}
+	}
+	return b
+}
+
+// notePushedLaws records that a channel b keeps the sum of a, and of each of its rows.
+func (l *lowering) notePushedLaws(a, b, product array) {
+	for i := range b.rows() {
+		if !l.isKnownLaw(b.row(i)) {
+			return
+		}
+	}
+	l.withSumOf(a, product)
+	for i := range a.rows() {
+		l.withSumOf(vector(a.row(i)), vector(product.row(i)))
+	}
+}
+
 // guarded is x where the conditions on probabilities hold, and undefined elsewhere.
 func (l *lowering) guarded(valid []expr.Node, x expr.Node) expr.Node {
 	l.spend(len(valid))

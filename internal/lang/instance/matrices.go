@@ -14,7 +14,7 @@ var (
 )
 
 var matrixBuiltins = []builtin{
-	row(sig("transpose", transposedSort, aMatrix), "the transpose", func(c *call) value { return transposed(c.arrayAt(0)) }),
+	row(sig("transpose", transposedSort, aMatrix), "the transpose", func(c *call) value { return c.withSumOf(c.arrayAt(0), transposed(c.arrayAt(0))) }),
 	row(sig("trace", givesNumber, aSquare), "the sum of the diagonal", func(c *call) value { return scalar(c.g.Total(diagonal(c.arrayAt(0))...)) }),
 	row(sig("det", givesNumber, aSquare), "the determinant", func(c *call) value { return scalar(c.determinant(c.smallSquareAt(0))) }),
 	row(sig("logdet", givesNumber, aSquare), "log(det(A)); -inf if A is singular", func(c *call) value {
@@ -37,7 +37,7 @@ var matrixBuiltins = []builtin{
 		if x.isMatrix() {
 			return vector(diagonal(x))
 		}
-		return c.diagonalMatrix(x.entries)
+		return c.withSumOf(x, c.diagonalMatrix(x.entries))
 	}),
 	row(sig("frobenius", givesNumber, aMatrix), "the Euclidean norm of the entries", func(c *call) value {
 		return scalar(c.g.Sqrt(c.squaredNorm(c.arrayAt(0).entries)))
@@ -154,6 +154,8 @@ func (l *lowering) matrixProduct(e syntax.Node, x, y array) array {
 	}
 	checkLength(e, int64(a.rows()*b.cols()))
 	product := l.multiply(a, b)
+	l.notePushedLaws(a, b, product)
+	l.notePushedLaws(transposed(b), transposed(a), transposed(product))
 	if x.isVector() || y.isVector() {
 		return array{dims: slices.Concat(x.dims[:len(x.dims)-1], y.dims[1:]), entries: product.entries}
 	}

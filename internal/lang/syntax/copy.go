@@ -14,7 +14,7 @@ func Copy(e Expr) Expr {
 	case *Chain:
 		return &Chain{e.Span, copies(e.Terms), e.Ops}
 	case *Call:
-		return &Call{e.Span, Copy(e.Fun), copies(e.Args)}
+		return &Call{e.Span, Copy(e.Fun), copies(e.Args), e.Separators}
 	case *Index:
 		return &Index{e.Span, Copy(e.X), copies(e.Indices)}
 	case *List:

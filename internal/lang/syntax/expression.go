@@ -381,7 +381,7 @@ func (p *parser) condition() Expr {
 			WithHint("write for in place of the comma, or put the condition on a line of its own"))
 	}
 	span := p.since(cond.Pos())
-	return &Call{span, all, []Expr{&Comprehension{span, cond, clauses, false}}}
+	return &Call{span, all, []Expr{&Comprehension{span, cond, clauses, false}}, nil}
 }
 
 func (p *parser) clauses() []*Clause { return p.clausesAfter("for", ",") }

@@ -11,6 +11,11 @@ import (
 const Jointly = "jointly"
 
 func (c *checker) jointly(e syntax.Expr, items []Expr) Expr {
+	for i, item := range items {
+		items[i] = c.narrowed(item, func(t *Typing) Sort {
+			return t.need(0, RandomVariable, "a random variable is listed only with others").Sort
+		})
+	}
 	return c.apply(e, c.universe.signatures[Jointly], items)
 }
 

@@ -169,6 +169,8 @@ func mismatch(x Operand, wanted Kind, rule string) *syntax.Error {
 		return err.WithHint("bind one, as in: for K in convex_sets(d)")
 	case wanted == RandomVariable:
 		return err.WithHint("bind one, as in: for X in random_variables; for a distribution, write entropy(P) or mutual_info(J)")
+	case x.Is(RandomVariable) && wanted&Law != 0:
+		return err.WithHint("for a random variable, write H(%s) or I(%[1]s; Y)", text)
 	case x.Is(RandomVariable):
 		return err.WithHint("it stands only in H, I, independent and markov; for a function Y of it, bind Y too and assume H(Y | %s) == 0", text)
 	case x.Is(Condition):

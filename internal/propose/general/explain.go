@@ -15,9 +15,10 @@ func (s *solver) outline(p *proof) (lines []string) {
 	if lines, ok := s.outlineSums(p); ok {
 		return lines
 	}
-	switch p.rule {
-	case reduce.Scalar:
+	if p.rule == reduce.Scalar || p.lines != nil && p.rule != reduce.Forget {
 		return p.lines
+	}
+	switch p.rule {
 	case reduce.Cases:
 		return s.outlineCases(p)
 	case reduce.Induct:
@@ -63,6 +64,8 @@ var immediate = map[reduce.Rule]string{
 	reduce.Stationary: "the condition for a minimum", reduce.Segment: "so because the set is convex", reduce.Sum: "a square",
 	reduce.Cauchy: "the Cauchy-Schwarz inequality", reduce.Have: "so by the ranges of the numbers",
 	reduce.Rewrite: "plain once the terms are written out",
+	reduce.Shannon: "one of Shannon's inequalities", reduce.Noise: "so because the noise of a channel is new",
+	reduce.Alphabet: "the greatest entropy on so many values",
 }
 
 func (s *solver) outlineCases(p *proof) (lines []string) {

@@ -42,25 +42,45 @@ const DefaultBudget = 400_000_000
 
 // Prove looks for a plan, and checks the one that it returns.
 func Prove(ctx context.Context, claim *term.Claim, o Options) Outcome {
-	if !Applies(claim) {
-		return Outcome{}
+	var ofLaws, out Outcome
+	if hasTables(claim) {
+		if ofLaws = proveAs(ctx, claim, o, true); ofLaws.Plan != nil {
+			return ofLaws
+		}
 	}
+	if Applies(claim) {
+		out = proveAs(ctx, claim, o, false)
+	}
+	out.Work += ofLaws.Work
+	return out
+}
+
+// hasTables reports whether a claim has a variable that may be read as the law of random variables.
+func hasTables(claim *term.Claim) bool {
+	return slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
+		named, ok := d.Domain.(*term.Named)
+		return ok && (named.Signature.Name == "simplex" || named.Signature.Name == "joint")
+	})
+}
+
+func proveAs(ctx context.Context, claim *term.Claim, o Options, laws bool) Outcome {
 	if o.Budget <= 0 {
 		o.Budget = DefaultBudget
 	}
-	out, short := attempt(ctx, claim, o, nil)
+	out, short := attempt(ctx, claim, o, laws, nil)
 	if out.Plan == nil && len(short) > 0 {
 		work := out.Work
-		out, _ = attempt(ctx, claim, o, short)
+		out, _ = attempt(ctx, claim, o, laws, short)
 		out.Work += work
 	}
 	return out
 }
 
 // attempt takes the values of some variables one by one. It also names the horizons whose values are few enough for that.
-func attempt(ctx context.Context, claim *term.Claim, o Options, each []string) (out Outcome, short []string) {
+func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each []string) (out Outcome, short []string) {
 	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx}
-	plan := &reduce.Plan{Format: reduce.Format, Each: each}
+	plan := &reduce.Plan{Format: reduce.Format, Laws: laws, Each: each}
+	s.Laws = laws
 	var outline []string
 	err := s.Try(o.Budget, func() {
 		w := newWriter(s.Terms, plan)
@@ -97,7 +117,7 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, each []string) (
 // Applies reports whether a claim has a variable that the general rules can see more in than a few numbers.
 func Applies(claim *term.Claim) bool {
 	return hasSeq(claim) || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
-		return d.Domain.Member().Is(term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet)
+		return d.Domain.Member().Is(term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet | term.RandomVariable)
 	})
 }
 
@@ -137,6 +157,8 @@ func (s *solver) left(o reduce.Obligation) string {
 	switch {
 	case s.tooLarge != nil:
 		return "no general proof was sought for " + o.Text + ": " + s.tooLarge.Error()
+	case o.IsShow && s.beyondShannon:
+		return o.Text + " does not follow from Shannon's inequalities, but neither do some true ones, such as Zhang and Yeung's"
 	case o.IsShow:
 		return "no general proof was found for " + o.Text
 	}

@@ -1,6 +1,7 @@
 package general
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (p *printer) text(n node) string {
 		if copied, ok := copies[n]; ok {
 			return copied
 		}
-		a, name := p.Atom(n), p.names[p.Digest(n)]
+		a, name := p.Atom(n), cmp.Or(p.names[p.Digest(n)], p.information(n))
 		switch {
 		case name == "" && a.Kind == reduce.Entries:
 			copies[n] = visit(a.Body())

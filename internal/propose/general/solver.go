@@ -16,6 +16,8 @@ type solver struct {
 	tooLarge error
 	// failed is the last program whose goal does not seem to follow from its facts.
 	failed *program
+	// beyondShannon says that the last linear goal about entropies does not follow from the elemental inequalities.
+	beyondShannon bool
 	// programs counts those that were solved.
 	programs int
 	// horizons is nil unless the claim is about every number of steps.
@@ -76,7 +78,7 @@ type tactic func(s *solver, g goal, st state) (p *proof, applied bool)
 func tactics() []tactic {
 	return []tactic{
 		(*solver).weakerProperties, (*solver).horizon, (*solver).drafted, (*solver).logarithms,
-		(*solver).quantifier, (*solver).connective, (*solver).signsOfNorms, (*solver).numbersAlone,
+		(*solver).quantifier, (*solver).connective, (*solver).information, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
 		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
 	}
