@@ -8,6 +8,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general"
+	"github.com/lemmacheck/lemmacheck/internal/propose/joint"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
@@ -27,6 +28,9 @@ func (c *checker) glance(ctx context.Context, found *findings) (isGeneral bool, 
 	listed, isGeneral := c.simplestShapes()
 	if !isGeneral {
 		return false, nil
+	}
+	if c.claim.RandomVariables() > 0 {
+		listed = joint.Shapes(ctx, c.claim, listed[:1], glanceListed, c.options.Trials/glanceShare, c.stream(stageGlance, 0, 0))
 	}
 	nodes := 0
 	for _, chosen := range listed {

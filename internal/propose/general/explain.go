@@ -12,13 +12,15 @@ import (
 // outline puts into words the steps that carry the argument. What a step owes is left out.
 func (s *solver) outline(p *proof) (lines []string) {
 	text := func(n node) string { return s.printer(p.goal).text(n) }
+	if p.summary != nil {
+		return p.summary
+	}
 	if lines, ok := s.outlineSums(p); ok {
 		return lines
 	}
-	if p.rule == reduce.Scalar || p.lines != nil && p.rule != reduce.Forget {
-		return p.lines
-	}
 	switch p.rule {
+	case reduce.Scalar:
+		return p.lines
 	case reduce.Cases:
 		return s.outlineCases(p)
 	case reduce.Induct:

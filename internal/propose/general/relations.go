@@ -6,6 +6,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
 	"github.com/lemmacheck/lemmacheck/internal/propose/shannon"
 )
 
@@ -204,7 +205,7 @@ func (s *solver) byRelations(g goal, st state, p *linearProgram, quantities []no
 	}
 	done := s.steps(g, st, append(moves, replacements...), func(next goal) *proof { return s.withoutEntropies(next, st) })
 	if done != nil {
-		done.lines = append(lines, "as no entropy or information is negative, the rest is an inequality between numbers")
+		done.summary = append(lines, "as no entropy or information is negative, the rest is an inequality between numbers")
 	}
 	return done
 }
@@ -225,7 +226,7 @@ func (s *solver) withoutEntropies(g goal, st state) *proof {
 	p.facts = with(filtered(p.facts, isPlain), p.facts...)
 	reduced := s.Scalar(g, p.facts)
 	if p.records = s.atOnce(reduced); p.records == nil {
-		p.records = s.searchedWithin(reduced, formulaBudget)
+		p.records = s.searchedWithin(reduced, prove.Options{Budget: min(formulaBudget, s.Meter.Left()+1)})
 	}
 	if p.records == nil || !s.settle(p, reduced.Owed, st) {
 		return nil

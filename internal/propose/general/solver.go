@@ -42,6 +42,8 @@ type proof struct {
 	facts   []int
 	records []kernel.Record
 	lines   []string
+	// summary, if set, stands in the outline for this step and all after it.
+	summary []string
 }
 
 // state is what a branch of the search remembers.

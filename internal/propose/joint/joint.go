@@ -18,6 +18,8 @@ const (
 	mostScreened = 4
 	// workPerTrial makes the default of 250,000 trials take about a quarter of a second.
 	workPerTrial = 100
+	// numberRounds is how many values of a claim's other variables are screened too, with as much work again between them.
+	numberRounds = 6
 	// mostFailing is how many laws that seem to fail are worth judging.
 	mostFailing = 8
 )
@@ -33,6 +35,11 @@ func Shapes(ctx context.Context, claim *instance.Claim, shapes []instance.Shape,
 			_ = expr.Guard(func() {
 				s.screen = newScreen(p, open)
 				s.run(trials * workPerTrial / own)
+				for round := 0; round < numberRounds && len(p.Vars) > 0 && len(s.failing) < mostFailing; round++ {
+					held := &search{screen: newScreen(withNumbers(p, round, rng), open), ctx: ctx, rng: rng, variables: s.variables, seen: map[uint64]bool{}}
+					held.run(trials * workPerTrial / own / numberRounds)
+					s.failing = append(s.failing, held.failing[:min(len(held.failing), mostFailing/2)]...)
+				}
 			})
 		}
 		for _, l := range s.picked(enoughLaws / own) {

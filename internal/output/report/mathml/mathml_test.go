@@ -57,6 +57,8 @@ func TestNotationKeepsTheMeaning(t *testing.T) {
 		"show (a + b)/(2*c) <= -x^2":               "{a+b}/{2c}≤−x^{2}",
 		"show (a/b)^2 > (x^2)^3 - (a - b)":         "({a}/{b})^{2}>(x^{2})^{3}−(a−b)",
 		"show 2*(1/3) == x*2 * -y":                 "2⋅{1}/{3}=x⋅2(−y)",
+		"show I(X; Y, Z | W) <= H(X | Y)":          "I(X;Y,Z∣W)≤H(X∣Y)",
+		"show not markov(X, Y, Z)":                 "not (X→Y→Z)",
 		"show 1/2*3 == 2*1e3":                      "{1}/{2}⋅3=2⋅10^{3}",
 		"show 2*3*(1/2) == x^2*(1/2)":              "2⋅3⋅{1}/{2}=x^{2}{1}/{2}",
 		"show 2*(1/3) != 2*factorial(3)":           "2⋅{1}/{3}≠2⋅3!",
