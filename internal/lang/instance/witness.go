@@ -66,7 +66,7 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 	l.spelling = true
 	v := l.eval(typed, l.top)
 	l.variables[resolve.SymbolOf(name)] = v
-	if x, ok := v.(*randomVariable); ok && x.values != nil {
+	if x, ok := v.(*randomVariable); ok && slices.ContainsFunc(l.claim.randomVariables(), func(d *term.Definition) bool { return d.Symbol == resolve.SymbolOf(name) }) {
 		return x.String()
 	}
 	a, isArray := v.(array)
