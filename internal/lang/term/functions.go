@@ -108,6 +108,9 @@ func (c *checker) withFormulas(s *Signature, args []Expr, in *env) []Expr {
 	}
 	if last := len(args) - 1; s.Params[last].Class == APoint {
 		point := args[last].Sort().asNumbers().only(APoint.kinds)
+		if point.Kinds == 0 { // the point has a fault of its own, which is the one to report
+			point = Of(Number)
+		}
 		args[0] = c.formula(args[0].Source(), Sort{Kinds: point.Kinds, Rows: point.Rows}, in)
 	} else {
 		args[0] = c.formulaOnItsSpace(args[0].Source(), in)
