@@ -81,6 +81,7 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each 
 	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx}
 	plan := &reduce.Plan{Format: reduce.Format, Laws: laws, Each: each}
 	s.Laws = laws
+	s.random = laws || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool { return d.Domain.Member().Is(term.RandomVariable) })
 	var outline []string
 	err := s.Try(o.Budget, func() {
 		w := newWriter(s.Terms, plan)

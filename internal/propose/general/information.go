@@ -10,9 +10,9 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/shannon"
 )
 
-// information is the tactic for a goal with entropies. It has no use for the semidefinite program, whose atoms are others.
+// information is the tactic for a goal with entropies. The later tactics get it only if its conclusion has none, or once they are named.
 func (s *solver) information(g goal, st state) (*proof, bool) {
-	if !slices.ContainsFunc(roots(g), s.hasEntropy) || !s.isScalar(g.Show) {
+	if !s.random || st.namesEntropies || !slices.ContainsFunc(roots(g), s.hasEntropy) || !s.isScalar(g.Show) {
 		return nil, false
 	}
 	if p, applied := s.channels(g, st); applied {
@@ -31,7 +31,7 @@ func (s *solver) information(g goal, st state) (*proof, bool) {
 			return p, true
 		}
 	}
-	return nil, true
+	return nil, s.hasEntropy(g.Show)
 }
 
 func (s *solver) hasEntropy(n node) bool { return s.mentions(n, reduce.Entropy) }

@@ -12,7 +12,7 @@ import (
 
 // information names a sum of entropies that is one information, such as I(X; Y | Z). It is "" for any other term.
 func (p *printer) information(n node) string {
-	if !isEntropic(p.Terms, n) {
+	if !p.random || !isEntropic(p.Terms, n) {
 		return ""
 	}
 	gr := newGround(p.Terms, n)

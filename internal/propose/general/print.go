@@ -15,6 +15,8 @@ type printer struct {
 	// names goes by digest, which is the same for an entry of a vector whatever its index is called.
 	names map[uint64]string
 	z     *reduce.Normalizer
+	// random is the solver's.
+	random bool
 	// isRunning tells a sum over the steps from an inner product, and nest counts those that are being written.
 	isRunning func(node) bool
 	nest      int
@@ -24,7 +26,7 @@ type printer struct {
 
 func (s *solver) printer(g goal) *printer {
 	z := s.Normalizer(g)
-	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, isRunning: s.isRunning}
+	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, random: s.random, isRunning: s.isRunning}
 	for _, named := range s.Names {
 		// A let for a number is left out, since multipliers are in what it abbreviates.
 		if s.Sort(named.Term).Shape == reduce.Number && !s.mentions(named.Term, reduce.Gradient, reduce.Prox) {

@@ -213,6 +213,10 @@ func (s *solver) byRelations(g goal, st state, p *linearProgram, quantities []no
 // withoutEntropies gives the scalar prover a goal whose entropies have been named.
 func (s *solver) withoutEntropies(g goal, st state) *proof {
 	z := s.Normalizer(g)
+	if s.mentions(g.Show, reduce.Total, reduce.Norm, reduce.Value) {
+		st.namesEntropies = true
+		return s.prove(g, st.sparing(filtered(g.Facts, func(fact node) bool { return s.hasEntropy(z.Normal(fact)) })...))
+	}
 	var usable []int
 	for i, fact := range g.Facts {
 		if normal := z.Normal(fact); s.isScalar(fact) && !s.saysDefined(fact) && !slices.Contains(st.spare, fact) &&

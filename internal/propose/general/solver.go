@@ -16,6 +16,8 @@ type solver struct {
 	tooLarge error
 	// failed is the last program whose goal does not seem to follow from its facts.
 	failed *program
+	// random says that the claim has random variables, or is read as having them.
+	random bool
 	// beyondShannon says that the last linear goal about entropies does not follow from the elemental inequalities.
 	beyondShannon bool
 	// programs counts those that were solved.
@@ -55,6 +57,8 @@ type state struct {
 	// aside counts the owed goals that this one is inside. They get only the cheaper tactics.
 	aside int
 	depth int
+	// namesEntropies says that the entropies have been replaced by numbers.
+	namesEntropies bool
 	induction
 	// degenerate counts the cases around it in which a coefficient has no value.
 	degenerate int

@@ -246,7 +246,7 @@ func (u *unroller) follow(d dated, follows node) bool {
 }
 
 func (s *solver) spelling(n node) string {
-	return (&printer{Terms: s.Terms, z: s.Normalizer(goal{}), isRunning: s.isRunning}).text(n)
+	return (&printer{Terms: s.Terms, z: s.Normalizer(goal{}), random: s.random, isRunning: s.isRunning}).text(n)
 }
 
 // generalize gives each value that is left a symbol, and forgets what is then of no use.

@@ -7,7 +7,7 @@ import (
 
 // merged shortens a sum by the chain rule, for its reader. Each merge uses up a term, so the sum never grows.
 func merged(terms []Term) []Term {
-	// Unequal weights could go on like Euclid's algorithm. The proofs of the tests need a quarter as many rounds.
+	// Equal weights need a round for each term. Unequal ones could go on like Euclid's algorithm, so they are cut short.
 	for range 4 * len(terms) {
 		i, j, both := mergeable(terms)
 		if i < 0 {
