@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/library"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
@@ -130,6 +131,20 @@ func Files() fs.FS {
 
 // Catalog returns the papers' statements, with the repairs of those that are false as printed.
 func Catalog() []*Claim { return slices.Clone(catalog()) }
+
+// Library returns the lemmas that any claim may cite with a use line. Their ids start with "lib.".
+func Library() []*Claim { return slices.Clone(lemmas()) }
+
+var lemmas = sync.OnceValue(func() (claims []*Claim) {
+	for _, file := range library.Files() {
+		own, err := Parse(file.Path, file.Text)
+		if err != nil {
+			panic(err)
+		}
+		claims = append(claims, own...)
+	}
+	return claims
+})
 
 var catalog = sync.OnceValue(func() []*Claim {
 	paths, err := fs.Glob(Files(), "*.claim")

@@ -30,9 +30,12 @@ type checker struct {
 	covered  bool
 	tally    search.Tally
 	suspects []suspect
-	// steps are those judged so far, and aboveConst what was known of them at the const line.
-	steps, aboveConst steps
-	remarks
+	steps    judgedSteps
+	// needsSteps says that the claim, with some value of its const, was proved by its steps. Other values are tried only so.
+	needsSteps bool
+	warnings   []string
+	// doubt describes the first point of the search that did not stand, but might have.
+	doubt string
 
 	// witnessed are the witnesses, with functions or sets, that hold.
 	witnessed []example
@@ -47,12 +50,6 @@ type checker struct {
 	instance *example
 	// table is the counterexample that the attempt gave, if it did.
 	table *located
-}
-
-// remarks go into the warnings of a result. doubt describes the first point of the search that did not stand, but might have.
-type remarks struct {
-	warnings []string
-	doubt    string
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
@@ -136,7 +133,10 @@ func digest(source string) string { return fmt.Sprintf("%x", sha256.Sum256([]byt
 
 // checkFully is check, and then the ablations if they were asked for.
 func (c *checker) checkFully(ctx context.Context) (Result, error) {
-	r, err := c.checkOnce(ctx)
+	r, err := c.check(ctx)
+	if err == nil {
+		err = c.reportSteps(ctx, &r)
+	}
 	if err != nil || !c.options.Ablate || r.Verdict == Refuted || r.Reason == wire.Undefined {
 		return r, err
 	}

@@ -14,7 +14,7 @@ import (
 
 // replaySteps checks what a result says of its steps. The proof of its verdict has been checked.
 func replaySteps(ctx context.Context, claim *instance.Claim, r Result) (err error) {
-	if !slices.Equal(r.RestsOn, restsOn(r.Certificate)) {
+	if !slices.Equal(r.RestsOn, restsOn(r)) {
 		return errors.New("the claims that it rests on are not those of the certificate")
 	}
 	var proved []int

@@ -7,19 +7,11 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 )
 
-// run is what the claims of one call share.
+// run is what the claims of one call share, so that a claim which several cite is checked once.
 type run struct {
-	options Options
-	// checked has a *checked for the text of each claim, so that one which others cite is checked once.
-	checked sync.Map
-}
-
-// checked is the verdict of one claim. Whoever holds its turn may read it, or work it out.
-type checked struct {
-	turn     chan struct{}
-	result   Result
-	by       remarks
-	finished bool
+	options   Options
+	steps     memo[judgedSteps]
+	citations memo[citation]
 }
 
 // sibling is a checker of another claim in the same run.
@@ -29,31 +21,35 @@ func (c *checker) sibling(claim *instance.Claim, options Options) *checker {
 	return other
 }
 
-// checkOnce is check with the report on the steps, for a claim as it was written and the options of the run.
-// A claim waits only for those that it cites, and so never for itself.
-func (c *checker) checkOnce(ctx context.Context) (Result, error) {
-	entry, _ := c.run.checked.LoadOrStore(c.info.Text, &checked{turn: make(chan struct{}, 1)})
-	known := entry.(*checked)
+// memo keeps a value for each text of a claim and budget.
+type memo[T any] struct{ entries sync.Map }
+
+type memoKey struct {
+	text   string
+	trials int
+}
+
+// memoEntry may be read, or worked out, by whoever holds its turn.
+type memoEntry[T any] struct {
+	turn  chan struct{}
+	value *T
+}
+
+// of keeps no failure, since a timeout belongs to the claim that asked. A claim waits only for those that it cites, so never for itself.
+func (m *memo[T]) of(ctx context.Context, c *checker, work func() (T, error)) (value T, err error) {
+	stored, _ := m.entries.LoadOrStore(memoKey{c.info.Text, c.options.Trials}, &memoEntry[T]{turn: make(chan struct{}, 1)})
+	entry := stored.(*memoEntry[T])
 	select {
-	case known.turn <- struct{}{}:
-		defer func() { <-known.turn }()
+	case entry.turn <- struct{}{}:
+		defer func() { <-entry.turn }()
 	case <-ctx.Done():
-		return Result{}, ctx.Err()
+		return value, ctx.Err()
 	}
-	if !known.finished {
-		r, err := c.check(ctx)
-		if r.ID = c.info.ID; err == nil {
-			err = c.reportSteps(ctx, &r)
-		}
-		if err != nil {
-			return r, err
-		}
-		known.result, known.by, known.finished = r, c.remarks, true
+	if entry.value != nil {
+		return *entry.value, nil
 	}
-	r := known.result
-	r.Steps, c.remarks = append(r.Steps[:0:0], r.Steps...), known.by
-	for i, step := range c.claim.Resolved().Steps { // the same text may stand in two places
-		r.Steps[i].Line = step.Pos().Line()
+	if value, err = work(); err == nil {
+		entry.value = &value
 	}
-	return r, nil
+	return value, err
 }

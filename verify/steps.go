@@ -2,20 +2,14 @@ package verify
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
-
-// stepShare is the part of the claim's trials that a step gets before its proof is tried. The first round
-// of the search, which has that part too, finds most counterexamples.
-const stepShare = 8
 
 // steps is what is known of a claim's have and use lines.
 type steps struct {
@@ -27,82 +21,68 @@ type steps struct {
 	proved, open, roots []int
 }
 
-// checkSteps judges each step from the lines above it, once.
-func (c *checker) checkSteps(ctx context.Context) (*steps, error) {
-	s, claim := &c.steps, c.claim.Resolved()
-	s.proof.Format = cover.StepsFormat
-	for i := len(s.results); i < len(claim.Steps); i++ {
-		step := claim.Steps[i]
-		r, err := c.checkStep(ctx, s, i)
-		if isOurs(ctx, err) {
-			return nil, err
-		} else if err != nil {
-			r = wire.Step{Verdict: Inconclusive, Reason: wire.OutOfBudget, Detail: err.Error()}
-		}
-		r.Text, r.Line = step.String(), step.Pos().Line()
-		s.results = append(s.results, r)
-		if claim.Const != nil && step.Pos().Offset < claim.Const.Pos().Offset {
-			c.aboveConst = *s
-		}
-	}
-	return s, nil
-}
-
-// varied is a checker of the claim with another value of its const, on which the steps above that line do not depend.
-func (c *checker) varied(changed *instance.Claim) *checker {
-	options, s := c.options, c.aboveConst
-	options.Trials = max(options.Trials/stepShare, 1)
-	other := c.sibling(changed, options)
-	other.steps = steps{
+// clipped is s, such that what is added to it is not seen in s.
+func (s *steps) clipped() steps {
+	return steps{
 		results: slices.Clip(s.results), outline: slices.Clip(s.outline),
-		proof:  cover.Stepwise{Lemmas: slices.Clip(s.proof.Lemmas), Parts: slices.Clip(s.proof.Parts)},
+		proof:  cover.Stepwise{Format: cover.StepsFormat, Lemmas: slices.Clip(s.proof.Lemmas), Parts: slices.Clip(s.proof.Parts)},
 		proved: slices.Clip(s.proved), open: slices.Clip(s.open), roots: slices.Clip(s.roots),
 	}
+}
+
+// judgedSteps has all the steps of a claim, and those above its const line, which hold for any value of that.
+type judgedSteps struct{ all, aboveConst steps }
+
+// checkSteps judges each step from the lines above it.
+func (c *checker) checkSteps(ctx context.Context) (_ *steps, err error) {
+	claim := c.claim.Resolved()
+	if len(claim.Steps) == 0 {
+		return &steps{}, nil
+	}
+	c.steps, err = c.run.steps.of(ctx, c, func() (judgedSteps, error) {
+		known := judgedSteps{c.steps.aboveConst.clipped(), c.steps.aboveConst}
+		for i := len(known.all.results); i < len(claim.Steps); i++ {
+			r, err := c.checkStep(ctx, &known.all, i)
+			if isOurs(ctx, err) {
+				return judgedSteps{}, err
+			} else if err != nil {
+				r = wire.Step{Verdict: Inconclusive, Reason: wire.OutOfBudget, Detail: err.Error()}
+			}
+			r.Text = claim.Steps[i].String()
+			if known.all.results = append(known.all.results, r); claim.Const != nil && claim.Steps[i].Pos().Offset < claim.Const.Pos().Offset {
+				known.aboveConst = known.all
+			}
+		}
+		return known, nil
+	})
+	return &c.steps.all, err
+}
+
+// varied is a checker of the claim with another value of its const.
+func (c *checker) varied(changed *instance.Claim) *checker {
+	other := c.sibling(changed, briefly(c.options))
+	other.steps.aboveConst, other.needsSteps = c.steps.aboveConst, c.needsSteps
 	return other
 }
 
 func (c *checker) checkStep(ctx context.Context, s *steps, i int) (wire.Step, error) {
-	step, cited := c.claim.Resolved().Steps[i], Result{Verdict: Proved}
+	step, cited := c.claim.Resolved().Steps[i], citation{proved: true}
 	part, err := c.claim.Part(i, nil)
 	if err == nil && step.Cited != nil {
-		cited, err = c.sibling(c.claim.Lemma(step.Cited), c.run.options).checkOnce(ctx)
+		cited, err = c.sibling(c.claim.Lemma(step.Cited), c.run.options).cite(ctx)
 	}
-	if err != nil {
-		return wire.Step{}, err
+	if err != nil || cited.fault != "" {
+		return wire.Step{Verdict: Inconclusive, Reason: wire.Cited, Detail: cited.fault}, err
 	}
-	if cited.Verdict != Proved && cited.Verdict != Survived {
-		return wire.Step{Verdict: Inconclusive, Reason: wire.Cited, Detail: fmt.Sprintf("%s is %s", cited.ID, standingOf(cited))}, nil
-	}
-	options := c.options
-	options.Trials = max(options.Trials/stepShare, 1)
-	own := c.sibling(part, options)
-	var found findings
-	var a argument
-	isGeneral, err := own.glance(ctx, &found)
-	if err == nil && isGeneral && found == (findings{}) {
-		a, err = c.argue(ctx, s, i, own, &found)
-	}
-	if err == nil && found.counterexample == nil && !a.proved {
-		if err = own.lowerShapes(ctx, part.Lower); err == nil {
-			err = own.search(ctx, &found)
-		}
-	}
-	if err == nil && found == (findings{}) && !a.proved && (!isGeneral || own.covered) {
-		a, err = c.argue(ctx, s, i, own, &found)
-	}
-	if own.options = c.options; err == nil && found == (findings{}) && !a.proved && !a.conditional {
-		err = own.search(ctx, &found)
-	}
+	a, fault, err := c.judgePart(ctx, s, i, part)
 	switch {
-	case err != nil:
-		return wire.Step{}, err
-	case found != findings{}:
-		return own.faultyStep(ctx, found)
-	case a.proved && cited.Verdict == Proved:
+	case err != nil || fault.Verdict != "":
+		return fault, err
+	case a.proved && cited.proved:
 		s.add(step, a, cited)
 		return wire.Step{Verdict: Proved}, nil
-	case cited.Verdict != Proved:
-		a.left, a.conditional = cited.ID+" survived but is not proved", false
+	case !cited.proved:
+		a.left, a.conditional = step.Cited.Tree.ID+" survived but is not proved", false
 	}
 	if s.open = append(s.open, i); !a.conditional {
 		s.roots = append(s.roots, i)
@@ -110,38 +90,89 @@ func (c *checker) checkStep(ctx context.Context, s *steps, i int) (wire.Step, er
 	return wire.Step{Verdict: Survived, Detail: a.left}, nil
 }
 
-func standingOf(r Result) string {
-	switch {
-	case r.Verdict == Inconclusive:
-		return fmt.Sprintf("inconclusive (%s)", r.Reason)
-	case len(r.Point) > 0:
-		return fmt.Sprintf("%s at %v", r.Verdict, r.Point)
+// judgePart searches and proves a step, or a cited claim. It needs no instance of the hypotheses. fault has no verdict unless a point is against it.
+func (c *checker) judgePart(ctx context.Context, s *steps, step int, part *instance.Claim) (a argument, fault wire.Step, err error) {
+	var found findings
+	own := c.sibling(part, briefly(c.options))
+	isGeneral, err := own.glance(ctx, &found)
+	if err == nil && isGeneral && found == (findings{}) {
+		a, err = c.argue(ctx, s, step, own, &found)
 	}
-	return string(r.Verdict)
-}
-
-func (c *checker) faultyStep(ctx context.Context, found findings) (wire.Step, error) {
-	judge, at := c.refuted, found.counterexample
+	if err == nil && found.counterexample == nil && !a.proved {
+		if err = own.lowerShapes(ctx, part.Lower); err == nil {
+			err = own.search(ctx, &found)
+		}
+	}
+	if err == nil && found == (findings{}) && !a.proved && (!isGeneral || own.covered) {
+		a, err = c.argue(ctx, s, step, own, &found)
+	}
+	if own.options = c.options; err == nil && found == (findings{}) && !a.proved && !a.conditional {
+		err = own.search(ctx, &found)
+	}
+	if err != nil || found == (findings{}) {
+		return a, fault, err
+	}
+	judge, at := own.refuted, found.counterexample
 	if at == nil {
-		judge, at = c.undefined, found.undefined
+		judge, at = own.undefined, found.undefined
 	}
 	r, err := judge(ctx, *at)
-	return wire.Step{Verdict: r.Verdict, Reason: r.Reason, Detail: r.Detail, Point: r.Point, Link: r.Link, LHS: r.LHS, RHS: r.RHS, Conditions: conditionsOf(r)}, err
+	return a, wire.Step{Verdict: r.Verdict, Reason: r.Reason, Detail: r.Detail, Point: r.Point, Link: r.Link, LHS: r.LHS, RHS: r.RHS, Conditions: conditionsOf(r)}, err
+}
+
+// briefly leaves an eighth of the trials. The first round of a search, which has that part too, finds most counterexamples.
+func briefly(options Options) Options {
+	options.Trials = max(options.Trials/8, 1)
+	return options
+}
+
+// citation is what is known of a cited claim.
+type citation struct {
+	proved bool
+	// lemmas end with its own proof.
+	lemmas []cover.Lemma
+	// fault says where it is false or undefined.
+	fault string
+}
+
+func (c *checker) cite(ctx context.Context) (citation, error) {
+	return c.run.citations.of(ctx, c, func() (citation, error) {
+		s, err := c.checkSteps(ctx)
+		if err != nil {
+			return citation{}, err
+		}
+		a, fault, err := c.judgePart(ctx, s, resolve.Whole, c.claim)
+		if fault.Verdict == "" {
+			proof := s.ending(a.part)
+			return citation{proved: a.proved, lemmas: append(proof.Lemmas, cover.Lemma{ID: c.info.ID, Parts: proof.Parts})}, err
+		}
+		text := c.info.ID + " is " + map[Verdict]string{Refuted: "false", Inconclusive: "undefined"}[fault.Verdict]
+		if len(fault.Point) > 0 {
+			text += fmt.Sprintf(" at %v", fault.Point)
+		}
+		return citation{fault: text}, err
+	})
+}
+
+// ending is the proof that ends in the given part. It has the steps only if that part takes them as given.
+func (s *steps) ending(last cover.Part) cover.Stepwise {
+	proof := s.clipped().proof
+	if len(last.Given) == 0 {
+		proof.Lemmas, proof.Parts = nil, nil
+	}
+	proof.Parts = append(proof.Parts, last)
+	return proof
 }
 
 // add keeps the proof of a step, and those of the claims that it cites.
-func (s *steps) add(step *resolve.Step, a argument, cited Result) {
+func (s *steps) add(step *resolve.Step, a argument, cited citation) {
 	s.proved, s.proof.Parts = append(s.proved, a.part.Step), append(s.proof.Parts, a.part)
 	if step.Cited == nil {
 		s.outline = append(s.outline, indented(step.String()+":", a.outline)...)
 		return
 	}
 	s.outline = append(s.outline, step.String()+", whose domains and hypotheses hold")
-	proof, ok := cover.StepsIn(cited.Certificate.Proofs)
-	if !ok {
-		proof.Parts = []cover.Part{{Step: resolve.Whole, Proofs: cited.Certificate.Proofs}}
-	}
-	for _, lemma := range append(proof.Lemmas, cover.Lemma{ID: cited.ID, Parts: proof.Parts}) {
+	for _, lemma := range cited.lemmas {
 		if !slices.Contains(idsOf(s.proof.Lemmas), lemma.ID) {
 			s.proof.Lemmas = append(s.proof.Lemmas, lemma)
 		}
@@ -163,98 +194,10 @@ func idsOf(lemmas []cover.Lemma) (ids []string) {
 	return ids
 }
 
-// restsOn lists the claims whose proofs a certificate holds.
-func restsOn(certificate *wire.Certificate) []string {
-	if certificate == nil {
-		return nil
-	}
-	proof, _ := cover.StepsIn(certificate.Proofs)
+// restsOn lists the claims whose proofs those of a verdict hold.
+func restsOn(r Result) []string {
+	proof, _ := cover.StepsIn(proofsOf(r))
 	return idsOf(proof.Lemmas)
-}
-
-// argument is the attempt at a step, or at the claim, with the steps above it.
-type argument struct {
-	proofAttempt
-	part cover.Part
-	// conditional says that it would follow from steps that only survived.
-	conditional bool
-}
-
-// argue tries the proved steps as hypotheses, then none, since they can also be in the way, and last the open ones too.
-// own has searched the step or the claim, with no step as a hypothesis.
-func (c *checker) argue(ctx context.Context, s *steps, step int, own *checker, found *findings) (a argument, err error) {
-	if len(s.proved) > 0 {
-		if a, err = c.assuming(ctx, step, s.proved, own); err != nil || a.proved {
-			return a, err
-		}
-	}
-	direct, err := own.prove(ctx, found)
-	if direct.proved || a.left == "" {
-		a = argument{proofAttempt: direct, part: cover.Part{Step: step, Proofs: direct.proofs}}
-	}
-	if err != nil || a.proved || *found != (findings{}) || len(s.open) == 0 {
-		return a, err
-	}
-	hopeful, err := c.assuming(ctx, step, slices.Sorted(slices.Values(slices.Concat(s.proved, s.open))), own)
-	if hopeful.proved {
-		var texts []string
-		for _, i := range s.roots {
-			texts = append(texts, s.results[i].Text)
-		}
-		a.conditional, a.left = true, "it would follow from what is not yet proved: "+strings.Join(texts, "; ")
-	}
-	return a, err
-}
-
-func (c *checker) assuming(ctx context.Context, step int, given []int, own *checker) (argument, error) {
-	a := argument{part: cover.Part{Step: step, Given: slices.Clone(given)}}
-	part, err := c.claim.Part(step, given)
-	if err == nil {
-		a.proofAttempt, err = own.provePart(ctx, part)
-	}
-	if a.part.Proofs = a.proofs; err != nil && !isOurs(ctx, err) {
-		a.left, err = err.Error(), nil
-	}
-	return a, err
-}
-
-// provePart proves the claim with more hypotheses. A point against that is left to the search of the claim itself.
-func (c *checker) provePart(ctx context.Context, part *instance.Claim) (proofAttempt, error) {
-	aided := c.sibling(part, c.options)
-	if _, isGeneral := aided.simplestShapes(); isGeneral {
-		attempt, _, err := aided.plan(ctx, part)
-		if aided.general = &attempt; err != nil || attempt.proved {
-			return attempt, err
-		}
-	}
-	if err := aided.lowerShapes(ctx, part.Lower); err != nil {
-		return proofAttempt{}, err
-	}
-	for _, s := range aided.shapes {
-		if i := slices.IndexFunc(c.shapes, func(t *shape) bool { return t.name == s.name && len(t.problem.Vars) == len(s.problem.Vars) }); i >= 0 {
-			s.tightest = c.shapes[i].tightest
-		}
-	}
-	return aided.prove(ctx, &findings{})
-}
-
-// proveBySteps is prove, with the help of the claim's steps if it has any.
-func (c *checker) proveBySteps(ctx context.Context, found *findings) (proofAttempt, error) {
-	s, err := c.checkSteps(ctx)
-	if err != nil {
-		return proofAttempt{}, err
-	}
-	a, err := c.argue(ctx, s, resolve.Whole, c, found)
-	if err != nil || !a.proved || len(a.part.Given) == 0 {
-		return a.proofAttempt, err
-	}
-	proof := s.proof
-	proof.Parts = append(slices.Clip(proof.Parts), a.part)
-	saved, err := json.Marshal(proof)
-	return proofAttempt{
-		proved: true, proofs: []wire.ShapeProof{{Proof: saved}}, method: "its steps, then " + a.method,
-		outline: slices.Concat(s.outline, indented("from these steps:", a.outline)),
-	}, err
 }
 
 // reportSteps adds the steps to a result. Their proofs go beside them, unless the claim's own proof holds them.
@@ -263,7 +206,10 @@ func (c *checker) reportSteps(ctx context.Context, r *Result) error {
 	if err != nil {
 		return err
 	}
-	r.Steps, r.RestsOn = s.results, restsOn(r.Certificate)
+	r.Steps, r.RestsOn = slices.Clone(s.results), restsOn(*r)
+	for i, step := range c.claim.Resolved().Steps {
+		r.Steps[i].Line = step.Pos().Line()
+	}
 	if _, held := cover.StepsIn(proofsOf(*r)); !held && len(s.proved) > 0 {
 		r.StepProofs = new(s.proof)
 	}

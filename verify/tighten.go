@@ -33,7 +33,7 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	}
 	r.Constant = &wire.Constant{Name: c.info.Const.Name, Stated: c.info.Const.Text}
 	t := &tightener{checker: c.sibling(c.claim, c.options)}
-	t.aboveConst = c.aboveConst
+	t.steps, t.needsSteps = c.steps, c.needsSteps
 	if err = t.lowerShapes(ctx, c.claim.LowerOpen); err != nil {
 		if !isOurs(ctx, err) {
 			r.Constant.Detail, err = "it cannot be varied: "+err.Error(), nil

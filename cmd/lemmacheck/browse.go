@@ -11,13 +11,15 @@ import (
 	"github.com/lemmacheck/lemmacheck/theory"
 )
 
+func builtIn() []*theory.Claim { return append(theory.Catalog(), theory.Library()...) }
+
 func listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "list [GLOB...]",
-		Short:   "List the built-in claims of the papers",
-		Example: "  lemmacheck list\n  lemmacheck list 'review.*'",
+		Short:   "List the papers' claims, and the library of lemmas",
+		Example: "  lemmacheck list\n  lemmacheck list 'review.*'\n  lemmacheck list 'lib.*'",
 		RunE: func(cmd *cobra.Command, patterns []string) error {
-			claims, err := matching(theory.Catalog(), patterns)
+			claims, err := matching(builtIn(), patterns)
 			if err != nil {
 				return err
 			}
@@ -36,13 +38,13 @@ func showCommand() *cobra.Command {
 		Short:   "Print a built-in claim, as a file that check can read",
 		Example: "  lemmacheck show efld.lemma7\n  lemmacheck show efld.theorem1 > mine.claim",
 		ValidArgsFunction: func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
-			for _, c := range theory.Catalog() {
+			for _, c := range builtIn() {
 				ids = append(ids, c.ID())
 			}
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			claims, err := matching(theory.Catalog(), ids)
+			claims, err := matching(builtIn(), ids)
 			if err != nil {
 				return err
 			}

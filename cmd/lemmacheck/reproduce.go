@@ -27,6 +27,10 @@ type reproduction struct {
 // quickTightenTrials is enough for the few digits of a sharpest constant that a reader wants.
 const quickTightenTrials = 30_000
 
+// propertyTests says what verify/properties covers. A test holds it to that package.
+const propertyTests = "Not run here: go test ./verify/properties checks EFLD's Proposition 2, Lemmas 2, 3, 4, 6, 7 and 8 and Theorem 1 at random points, " +
+	"and Proposition 2, Lemma 4 and Theorem 1 by Monte Carlo."
+
 func reproduceCommand() *cobra.Command {
 	r := reproduction{checkFlags: checkFlags{
 		kind: wire.CheckKind, selection: selection{catalog: true}, format: "text", text: report.TextOptions{Brief: true},
@@ -81,6 +85,7 @@ func (r *reproduction) checkClaims(cmd *cobra.Command, claims []*theory.Claim) (
 	if err := errors.Join(err, unlessFailed(r.print(cmd.OutOrStdout(), checked))); err != nil {
 		return nil, err
 	}
+	fmt.Fprintln(cmd.OutOrStdout(), propertyTests)
 	if err := saveResult(r.folder, wire.CheckKind, checked); err != nil {
 		return []wire.Check{checked}, err
 	}

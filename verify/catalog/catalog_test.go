@@ -206,5 +206,5 @@ func parse(t *testing.T, source string) *theory.Claim {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return claims[0]
+	return claims[len(claims)-1]
 }

@@ -97,6 +97,9 @@ func (e *evaluator) integers(lo, hi Node) domain {
 }
 
 func (e *evaluator) named(d *term.Named, args []Node, in *env) domain {
+	if found, ok := e.familyDomain(d.Signature.Name, args); ok {
+		return found
+	}
 	g, zero := e.G, e.G.Int(0)
 	e.needFinite(args...)
 	sized := func(shape Shape) domain {

@@ -98,6 +98,9 @@ func (e *evaluator) eval(x term.Expr, in *env) value {
 			return v
 		}
 	}
+	if kinds := x.Sort().Kinds; kinds&term.Family != 0 && kinds != term.Family { // its code could be taken for a number
+		panic(noRule(x))
+	}
 	switch x := x.(type) {
 	case *term.Local:
 		for in.symbol != x.Symbol {
@@ -159,6 +162,9 @@ func (e *evaluator) operands(o *term.Operands, in *env) []Node {
 func (e *evaluator) checkKinds(o *term.Operands, args []Node) {
 	if err := o.Check(func(i int) term.Sort {
 		s := e.Sort(args[i])
+		if typed := o.Args[i].Sort(); typed.Is(term.Family) || s.Shape == member {
+			return term.Of(typed.Kinds)
+		}
 		if s.Shape == Function && s.Length == expr.None {
 			return term.Of(term.NumberFunction)
 		}
@@ -183,7 +189,13 @@ func (e *evaluator) operation(x term.Expr, in *env) Node {
 	case *term.Narrowed:
 		return e.operands(&x.Operands, in)[0]
 	case *term.Apply:
-		return e.apply(x, e.operands(&x.Operands, in))
+		args := e.operands(&x.Operands, in)
+		if n, ok := e.ofFamily(x, args); ok {
+			return n
+		}
+		return e.apply(x, args)
+	case *term.Member:
+		return e.tilt(x, in)
 	case *term.Arithmetic:
 		return e.arithmetic(x, e.operands(&x.Operands, in))
 	case *term.Comparison:
@@ -198,7 +210,7 @@ func (e *evaluator) operation(x term.Expr, in *env) Node {
 		return e.choice(x, in)
 	case *term.Membership:
 		member, d := e.node(x.X, in), e.domain(x.Domain, in)
-		if e.needFinite(member); e.Sort(member) == d.sort && d.sort.Shape != lawShape {
+		if e.needFinite(member); e.Sort(member) == d.sort && (d.sort.Shape != lawShape || e.isListed(member)) {
 			return d.contains(member)
 		}
 	case *term.Index:
@@ -211,6 +223,9 @@ func (e *evaluator) operation(x term.Expr, in *env) Node {
 		return e.Make(Value, args...)
 	case *term.Formula:
 		f := e.Bind(Formula, Scope{Sort: e.space(x)}, func(y Node) Node { return e.node(x.Body, in.with(x.Param, y)) })
+		if body := e.Atom(e.Atom(f).Body()); body.Kind == Value && body.Args[1] == e.Atom(f).Variable() && e.IsClosed(body.Args[0]) {
+			return body.Args[0] // it only renames a function
+		}
 		e.needFinite(f)
 		e.name(syntax.OneLine(x.Source()), value{node: f})
 		return f

@@ -158,6 +158,8 @@ func (t *Terms) Make(k Kind, args ...Node) Node {
 		panic(refuse("the noises of a channel are numbered by constants"))
 	case k == Output:
 		sort = Sort{Random, t.Sort(args[1]).Length}
+	case row.gives == Function:
+		sort = Sort{Function, t.spaceOfPsi(k, args)}
 	case row.gives == point:
 		sort = first.Sort.Point()
 	}

@@ -58,6 +58,12 @@ func (e *evaluator) laws(atoms domain) domain {
 	}
 }
 
+// isListed reports whether a law is given by its atoms and their probabilities, which the domain laws can test.
+func (t *Terms) isListed(law Node) bool {
+	a := t.Atom(law)
+	return a.Kind == composite && (a.Name == anyLaw || a.Name == "Discrete")
+}
+
 // isDistribution is the condition that the finite entries of a vector or a matrix are probabilities.
 func (t *Terms) isDistribution(array Node) Node {
 	g := t.G

@@ -38,6 +38,8 @@ func meaning(t *Terms, terms []Node) Node {
 		}))
 	case Follows:
 		return t.Equal(t.Make(Row, a.Args[0], a.Args[1]), a.Args[2])
+	case Psi, PsiSum, PsiOn:
+		return t.meaningOfPsi(n)
 	case StronglyConvex:
 		return t.Is(Convex, a.Args[0])
 	case Smooth:

@@ -18,8 +18,8 @@ type Claim struct {
 	Steps     []*Step
 	// Cited are the claims that its steps cite, and those that these do, each after all that it cites.
 	Cited []*Claim
-	// IsPart says that Part made it, so that it has no text.
-	IsPart bool
+	// IsPart says that Part made it, so that it has no text, and Aided that it takes some steps as given.
+	IsPart, Aided bool
 
 	uses     []*syntax.Name // every name that its lines use
 	inner    []syntax.Span  // defs and imports that stand between its lines

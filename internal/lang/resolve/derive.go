@@ -28,7 +28,7 @@ func (c *Claim) Part(step int, given []int) (*Claim, error) {
 			return nil, fmt.Errorf("step %d cannot be taken as given there", i+1)
 		}
 	}
-	part := &Claim{Tree: &syntax.Claim{Span: c.Tree.Span, ID: c.Tree.ID, IDPos: c.Tree.IDPos}, Universe: c.Universe, IsPart: true}
+	part := &Claim{Tree: &syntax.Claim{Span: c.Tree.Span, ID: c.Tree.ID, IDPos: c.Tree.IDPos}, Universe: c.Universe, IsPart: true, Aided: len(given) > 0}
 	d := &deriver{resolver: resolver{errs: &part.faults, copies: map[*Symbol]*Symbol{}}, part: part}
 	next := 0
 	for i, s := range c.Steps[:min(end+1, len(c.Steps))] {

@@ -12,6 +12,8 @@ type Claim struct {
 	Witnesses []Witness
 	// Abstract says that it has a Membership which only a general proof can show.
 	Abstract bool
+	// IsPart and Aided are as for the resolved claim.
+	IsPart, Aided bool
 }
 
 // Stmt is a *For, an *Assume or a *Show.
@@ -60,7 +62,7 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 			claim.Stmts = append(claim.Stmts, &Show{stmt, c.needing(stmt.Cond, nil, Condition, "show takes a condition")})
 		}
 	}
-	claim.Abstract = c.abstract
+	claim.Abstract, claim.IsPart, claim.Aided = c.abstract, resolved.IsPart, resolved.Aided
 	for _, w := range resolved.Tree.Witnesses {
 		claim.Witnesses = append(claim.Witnesses, u.checkerOf(resolved).witness(w))
 	}

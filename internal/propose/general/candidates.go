@@ -73,6 +73,23 @@ func (s *solver) pointsOf(roots []node, f node) (points []node) {
 	return points
 }
 
+// uncancelled leaves out the points whose values cancel wherever they stand. They would only make the program degenerate.
+func (s *solver) uncancelled(z *reduce.Normalizer, conds []node, f node, points []node) []node {
+	if s.Atom(f).Kind == reduce.Formula {
+		return points
+	}
+	left := s.pointsOf(mapped(conds, func(c node) node {
+		if c = z.Normal(c); s.isComparison(c) && s.G.IsReal(c) && s.mentions(c, reduce.Value) {
+			return s.Simplify(s.G.Sub(s.G.Arg(c, 0), s.G.Arg(c, 1)))
+		}
+		return c
+	}), f)
+	if len(left) >= len(points) {
+		return points
+	}
+	return filtered(points, func(x node) bool { return slices.Contains(left, x) || slices.Contains(left, z.Normal(x)) })
+}
+
 // pool lists the points of a sort at which something that holds everywhere may be worth stating.
 func (s *solver) pool(g goal, sort reduce.Sort, r reach) (points []node) {
 	for _, n := range s.find(roots(g), reduce.Value, reduce.Gradient, reduce.Subgradient, reduce.Member) {
@@ -124,12 +141,14 @@ func (s *solver) candidates(g goal, st state, z *reduce.Normalizer, r reach) (fo
 	for _, truth := range s.held(g, reduce.All, reduce.Every) {
 		found = s.instances(g, st, candidate{fact: s.Holds(truth), why: s.hypothesis(truth)}, nil, r, found)
 	}
-	found = append(found, s.constrainedMinima(g)...)
+	found = slices.Concat(found, s.constrainedMinima(g), s.tangentsOfPsi(g))
 	mentioned := append(roots(g), mapped(found, func(c candidate) node { return c.fact })...)
 	for _, f := range s.functions(g) {
 		points := s.pointsOf(mentioned, f.node)
 		if r > ownPoints {
 			points = with(points, s.pool(g, s.Sort(f.node).Point(), r)...)
+		} else {
+			points = s.uncancelled(z, mentioned, f.node, points)
 		}
 		found = append(found, s.inequalities(g, f, s.rows(g, z, f.node, points))...)
 		if lipschitz := f.properties[2]; s.G.Op(lipschitz) != expr.OpTrue && s.G.Op(f.properties[0]) == expr.OpTrue && s.mentions(g.Show, reduce.Value) {

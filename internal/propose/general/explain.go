@@ -41,6 +41,8 @@ func (s *solver) outline(p *proof) (lines []string) {
 		lines = []string{"write " + text(p.terms[0]) + " for " + text(p.terms[1])}
 	case reduce.Fix:
 		lines = []string{"take any " + text(p.terms[0])}
+	case reduce.Logarithm:
+		lines = []string{"take logarithms"}
 	case reduce.Unfold:
 		lines = []string{"use the definition of " + text(p.goal.Show)}
 	case reduce.SplitOff:

@@ -78,7 +78,7 @@ func proveAs(ctx context.Context, claim *term.Claim, o Options, laws bool) Outco
 
 // attempt takes the values of some variables one by one. It also names the horizons whose values are few enough for that.
 func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each []string) (out Outcome, short []string) {
-	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx}
+	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx, aided: claim.Aided}
 	plan := &reduce.Plan{Format: reduce.Format, Laws: laws, Each: each}
 	s.Laws = laws
 	s.random = laws || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool { return d.Domain.Member().Is(term.RandomVariable) })
@@ -115,10 +115,10 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each 
 	return out, short
 }
 
-// Applies reports whether a claim has a variable that the general rules can see more in than a few numbers.
+// Applies reports whether a claim has a variable that the general rules can see more in than a few numbers, or is a part of a proof by steps.
 func Applies(claim *term.Claim) bool {
-	return hasSeq(claim) || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
-		return d.Domain.Member().Is(term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet | term.RandomVariable)
+	return claim.IsPart || hasSeq(claim) || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
+		return d.Domain.Member().Is(term.Family | term.Vector | term.Matrix | term.Law | term.VectorLaw | term.RealFunction | term.ConvexSet | term.RandomVariable)
 	})
 }
 

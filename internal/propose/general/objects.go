@@ -144,6 +144,7 @@ func (s *solver) equations(g goal, st state) (*proof, bool) {
 	for _, fact := range g.Facts {
 		zero := expr.None
 		switch args := s.G.Args(fact); {
+		case st.has(fact):
 		case s.G.Op(fact) == expr.OpEqual && s.mentions(fact, reduce.Gradient):
 			zero = s.G.Sub(args[0], args[1])
 		case s.G.Op(fact) == expr.OpLessEq && s.G.IsInt(args[1], 0), s.G.Op(fact) == expr.OpEqual && s.G.IsInt(args[1], 0):

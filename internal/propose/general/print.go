@@ -123,6 +123,8 @@ func (p *printer) atom(n node) string {
 			return p.text(normal)
 		}
 		return "(" + p.text(normal) + ")"
+	case a.Kind == reduce.Psi, a.Kind == reduce.PsiSum, a.Kind == reduce.PsiOn:
+		return "psi"
 	case a.Kind == reduce.Member:
 		return p.text(a.Args[1]) + " in " + p.text(a.Args[0])
 	case a.Kind == reduce.Subgradient:

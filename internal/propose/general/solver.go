@@ -25,6 +25,9 @@ type solver struct {
 	// horizons is nil unless the claim is about every number of steps.
 	horizons *horizons
 	sums
+	// aided says that some hypotheses are the user's steps, and tried has the goals that did not follow from them alone.
+	aided bool
+	tried []goal
 }
 
 // move is a step that has not been taken yet.
@@ -84,7 +87,9 @@ type tactic func(s *solver, g goal, st state) (p *proof, applied bool)
 func tactics() []tactic {
 	return []tactic{
 		(*solver).weakerProperties, (*solver).horizon, (*solver).drafted, (*solver).logarithms,
-		(*solver).quantifier, (*solver).connective, (*solver).information, (*solver).signsOfNorms, (*solver).numbersAlone,
+		(*solver).quantifier, (*solver).smoothFamily, (*solver).connective, (*solver).information,
+		(*solver).reversed, (*solver).matching, (*solver).abbreviations,
+		(*solver).families, (*solver).boxes, (*solver).exponents, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
 		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
 	}

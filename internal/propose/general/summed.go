@@ -30,7 +30,7 @@ const sumsBudget = 100_000_000
 // sums proves a goal that reads the entries of vectors, or has means, by an inequality at one index.
 func (s *solver) entries(g goal, st state) (p *proof, applied bool) {
 	own := s.readsEntries(g.Show)
-	if truth := s.TruthIn(g.Show); truth != expr.None || !own && !slices.ContainsFunc(g.Facts, s.readsEntries) {
+	if truth := s.TruthIn(g.Show); truth != expr.None || s.isAboutPsi(g.Show) || !own && !slices.ContainsFunc(g.Facts, s.readsEntries) {
 		return nil, false
 	}
 	if s.horizons != nil && !s.inSums && !slices.ContainsFunc(s.find([]node{g.Show}, reduce.Total, reduce.Greatest), func(n node) bool {
