@@ -122,6 +122,9 @@ func (s *session) solve(linear []*fact, l level) (*Certificate, error) {
 			best = shorter(best, m.certificate(solution))
 		}
 	}
+	if len(s.axes) > 0 && best != nil && !best.isBrief() {
+		best = s.cancelled(best)
+	}
 	return best, nil
 }
 

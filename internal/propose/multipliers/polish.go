@@ -50,6 +50,9 @@ func (m *model) certificate(solution sdp.Solution) *Certificate {
 	}
 	best := m.finish(weight, terms)
 	if len(m.axes) > 0 && len(m.problem.Grams) > 0 {
+		if fewer := m.merged(terms); len(fewer) < len(terms) {
+			m.Try(func() { best = shorter(best, m.finish(weight, fewer)) })
+		}
 		m.Try(func() { best = shorter(best, m.finish(weight, m.completeSquares(terms))) })
 	}
 	return best
@@ -127,33 +130,40 @@ func (s *session) completeSquares(terms []Term) []Term {
 		for i := range matrix {
 			matrix[i] = slices.Repeat([]poly.Frac{poly.FracOf(new(big.Rat))}, len(leaves))
 		}
-		add := func(weight poly.Frac, v []poly.Frac) {
-			for i := range matrix {
-				for j := range i + 1 {
-					matrix[i][j] = s.Sum(matrix[i][j], s.Product(weight, s.Product(v[i], v[j])))
-					if matrix[j][i] = matrix[i][j]; fracLength(matrix[i][j]) > longEntry {
-						s.GiveUp()
-					}
-				}
-				s.poll()
-			}
-		}
 		for _, t := range terms {
 			if isPlain(t) && t.Square.Gram == gram {
 				v := make([]poly.Frac, len(leaves))
 				for i, p := range t.Square.Combination {
 					v[i] = s.Frac(p)
 				}
-				add(t.Multiplier, v)
+				s.addSquare(matrix, t.Multiplier, v)
 			}
 		}
-		for pivot := s.simplestPivot(matrix); pivot >= 0; pivot = s.simplestPivot(matrix) {
-			row, weight := slices.Clone(matrix[pivot]), s.Power(matrix[pivot][pivot], -1)
-			result = append(result, s.withSquare(Term{Multiplier: weight}, gram, row))
-			add(weight.Neg(), row)
-		}
+		result = append(result, s.squaresOf(gram, matrix)...)
 	}
 	return result
+}
+
+func (s *session) addSquare(matrix [][]poly.Frac, weight poly.Frac, v []poly.Frac) {
+	for i := range matrix {
+		for j := range i + 1 {
+			matrix[i][j] = s.Sum(matrix[i][j], s.Product(weight, s.Product(v[i], v[j])))
+			if matrix[j][i] = matrix[i][j]; fracLength(matrix[i][j]) > longEntry {
+				s.GiveUp()
+			}
+		}
+		s.poll()
+	}
+}
+
+// squaresOf takes squares from a matrix until its diagonal is 0.
+func (s *session) squaresOf(gram int, matrix [][]poly.Frac) (squares []Term) {
+	for pivot := s.simplestPivot(matrix); pivot >= 0; pivot = s.simplestPivot(matrix) {
+		row, weight := slices.Clone(matrix[pivot]), s.Power(matrix[pivot][pivot], -1)
+		squares = append(squares, s.withSquare(Term{Multiplier: weight}, gram, row))
+		s.addSquare(matrix, weight.Neg(), row)
+	}
+	return squares
 }
 
 // longEntry is the length of an entry past which completing squares would not shorten a proof.
@@ -207,6 +217,22 @@ func (s *session) equationTerms(weight poly.Frac, terms []Term) (more []Term) {
 	if !slices.ContainsFunc(s.parameters, func(x *parameter) bool { return x.equation != nil }) {
 		return nil
 	}
+	rest := s.remainder(weight, terms)
+	for _, x := range slices.Backward(s.parameters) {
+		if x.equation == nil {
+			continue
+		}
+		there, h := s.substitute(rest, x.v, x.value), x.equation.hypothesis
+		if multiple := s.Difference(rest, there); !multiple.IsZero() {
+			more = append(more, Term{Multiplier: s.Quotient(multiple, s.hypotheses[h].Gap), Hypotheses: []int{h}})
+		}
+		rest = there
+	}
+	return more
+}
+
+// remainder is the weight times the goal's gap, less the terms.
+func (s *session) remainder(weight poly.Frac, terms []Term) poly.Frac {
 	rest := s.Product(weight, s.problem.Goal.Gap)
 	for _, t := range terms {
 		value := t.Multiplier
@@ -219,15 +245,5 @@ func (s *session) equationTerms(weight poly.Frac, terms []Term) (more []Term) {
 		rest = s.Difference(rest, value)
 		s.poll()
 	}
-	for _, x := range slices.Backward(s.parameters) {
-		if x.equation == nil {
-			continue
-		}
-		there, h := s.substitute(rest, x.v, x.value), x.equation.hypothesis
-		if multiple := s.Difference(rest, there); !multiple.IsZero() {
-			more = append(more, Term{Multiplier: s.Quotient(multiple, s.hypotheses[h].Gap), Hypotheses: []int{h}})
-		}
-		rest = there
-	}
-	return more
+	return rest
 }
