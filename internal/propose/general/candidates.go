@@ -212,6 +212,9 @@ func (s *solver) inequalities(g goal, f function, rows []row) (found []candidate
 					opaque && slices.ContainsFunc(s.find([]node{c}, reduce.Gradient), func(n node) bool { return s.Atom(n).Args[0] == f.node }) {
 					continue
 				}
+				if styleOf(fact.Name, smooth) == interpolating && s.G.Op(fact.Gap) == expr.OpSub && len(rows) <= fewRows {
+					s.foldTurn(s.G.Arg(fact.Gap, 1), f, x, y)
+				}
 				found = append(found, candidate{c, []move{by(reduce.Interpolate, terms...)}, func(p *printer) string {
 					if atOne {
 						return fact.Name + " of " + p.text(f.node)
@@ -222,6 +225,17 @@ func (s *solver) inequalities(g goal, f function, rows []row) (found []candidate
 		}
 	}
 	return found
+}
+
+// foldTurn notes that the last term of an interpolation inequality is norm(gx - gy - mu*(x - y))^2, where mu is -L without convexity.
+func (s *solver) foldTurn(turn node, f function, x, y row) {
+	class := s.ClassOf(f.node, f.properties...)
+	if class.Mu == expr.None {
+		class.Mu = s.G.Neg(class.L)
+	}
+	if !s.G.IsInt(class.Mu, 0) {
+		s.folded[turn] = s.Squared(s.Minus(s.Minus(x.slope, y.slope), s.Apply2(expr.OpMul, class.Mu, s.Minus(x.point, y.point))))
+	}
 }
 
 // cauchySchwarz bounds the inner product of each two vectors whose norms the conclusion has.

@@ -10,7 +10,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
 
-var claimsPath = flag.String("claims", "testdata/lemmas.claim", "the file of TestClaims")
+var claimsPath = flag.String("claims", "testdata/lemmas.claim,testdata/methods.claim", "the files of TestClaims")
 
 func load(t testing.TB, text string) []*instance.Claim {
 	t.Helper()
@@ -21,13 +21,17 @@ func load(t testing.TB, text string) []*instance.Claim {
 	return file.Claims()
 }
 
-func loadFile(t testing.TB, path string) []*instance.Claim {
+// loadFile takes one path, or several with commas between them.
+func loadFile(t testing.TB, paths string) (claims []*instance.Claim) {
 	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
+	for path := range strings.SplitSeq(paths, ",") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		claims = append(claims, load(t, string(text))...)
 	}
-	return load(t, string(text))
+	return claims
 }
 
 // TestClaims requires just the claims that expect it to be proved. With -v it prints their proofs.

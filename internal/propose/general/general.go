@@ -78,7 +78,7 @@ func proveAs(ctx context.Context, claim *term.Claim, o Options, laws bool) Outco
 
 // attempt takes the values of some variables one by one. It also names the horizons whose values are few enough for that.
 func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each []string) (out Outcome, short []string) {
-	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx, aided: claim.Aided}
+	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx, aided: claim.Aided, folded: map[node]node{}}
 	plan := &reduce.Plan{Format: reduce.Format, Laws: laws, Each: each}
 	s.Laws = laws
 	s.random = laws || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool { return d.Domain.Member().Is(term.RandomVariable) })

@@ -15,8 +15,9 @@ type printer struct {
 	// names goes by digest, which is the same for an entry of a vector whatever its index is called.
 	names map[uint64]string
 	z     *reduce.Normalizer
-	// random is the solver's.
+	// random and folded are the solver's.
 	random bool
+	folded map[node]node
 	// isRunning tells a sum over the steps from an inner product, and nest counts those that are being written.
 	isRunning func(node) bool
 	nest      int
@@ -26,7 +27,7 @@ type printer struct {
 
 func (s *solver) printer(g goal) *printer {
 	z := s.Normalizer(g)
-	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, random: s.random, isRunning: s.isRunning}
+	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, random: s.random, folded: s.folded, isRunning: s.isRunning}
 	for _, named := range s.Names {
 		// A let for a number is left out, since multipliers are in what it abbreviates.
 		if s.Sort(named.Term).Shape == reduce.Number && !s.mentions(named.Term, reduce.Gradient, reduce.Prox) {
@@ -71,6 +72,10 @@ func (p *printer) text(n node) string {
 		}
 		a, name := p.Atom(n), cmp.Or(p.names[p.Digest(n)], p.information(n))
 		switch {
+		case p.isFolded(n):
+			copies[n] = visit(p.folded[n])
+		case a.Kind == reduce.Total && p.G.IsInt(a.Body(), 0):
+			copies[n] = out.Int(0)
 		case name == "" && a.Kind == reduce.Entries:
 			copies[n] = visit(a.Body())
 		case p.G.Op(n) == expr.OpIf && p.G.IsInf(a.Args[2], 1) && p.TruthIn(a.Args[0]) != expr.None: // a total that may be infinite
@@ -94,6 +99,14 @@ func (p *printer) text(n node) string {
 	}
 	root := visit(n)
 	return out.Format(root, names...)
+}
+
+// isFolded reports whether n has a shorter spelling, which algebra shows to equal it.
+func (p *printer) isFolded(n node) (equal bool) {
+	if short, ok := p.folded[n]; ok && short != n {
+		_ = p.Try(scalarBudget, func() { equal = p.G.IsInt(p.Simplify(p.z.Normal(p.G.Sub(n, short))), 0) })
+	}
+	return equal
 }
 
 func (p *printer) call(name string, args ...node) string {
@@ -125,6 +138,8 @@ func (p *printer) atom(n node) string {
 		return "(" + p.text(normal) + ")"
 	case a.Kind == reduce.Psi, a.Kind == reduce.PsiSum, a.Kind == reduce.PsiOn:
 		return "psi"
+	case a.Kind == reduce.Norm && p.IsClosed(n):
+		return "norm(" + withoutSign(p.vector(a.Args[0])) + ")"
 	case a.Kind == reduce.Member:
 		return p.text(a.Args[1]) + " in " + p.text(a.Args[0])
 	case a.Kind == reduce.Subgradient:
@@ -154,11 +169,22 @@ func (p *printer) total(n node) string {
 	}
 	switch body := a.Body(); {
 	case p.G.Op(body) == expr.OpPowInt && p.G.Aux(body) == 2:
-		return "norm(" + factor(0) + ")^2"
+		return "norm(" + withoutSign(factor(0)) + ")^2"
 	case p.G.Op(body) == expr.OpMul:
 		return "dot(" + factor(0) + ", " + factor(1) + ")"
 	}
 	return p.call("sum", a.Body())
+}
+
+// withoutSign drops the minus of "-(...)", which a norm does not see.
+func withoutSign(text string) string {
+	inside, negated := strings.CutPrefix(text, "-(")
+	for i, depth := 0, 1; negated && depth > 0 && i < len(inside); i++ {
+		if depth += strings.Count(inside[i:i+1], "(") - strings.Count(inside[i:i+1], ")"); depth == 0 && i == len(inside)-1 {
+			return inside[:i]
+		}
+	}
+	return text
 }
 
 // vector collects like terms, as in x - eta*g - x, if that shortens the text by a fifth.

@@ -22,6 +22,8 @@ type solver struct {
 	beyondShannon bool
 	// programs counts those that were solved.
 	programs int
+	// folded has, for a square that the table of inequalities multiplies out, the square itself.
+	folded map[node]node
 	// horizons is nil unless the claim is about every number of steps.
 	horizons *horizons
 	sums
@@ -91,7 +93,8 @@ func tactics() []tactic {
 		(*solver).reversed, (*solver).matching, (*solver).abbreviations,
 		(*solver).families, (*solver).boxes, (*solver).exponents, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
-		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).squares, (*solver).pieces, (*solver).program, (*solver).alternatives,
+		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).termByTerm, (*solver).squares, (*solver).pieces,
+		(*solver).program, (*solver).alternatives,
 	}
 }
 
