@@ -38,6 +38,9 @@ func establish(ctx context.Context, claim *instance.Claim, written wire.Point) (
 		more = false
 		for _, i := range e.problem.OwedIn(e.judgement.Step) {
 			proof, plausible := proveCondition(ctx, p, point, i)
+			if proof == nil {
+				proof = e.denyCondition(ctx, p, i)
+			}
 			if e.doubted = !plausible; proof != nil {
 				e.conditions, more = append(e.conditions, *proof), true
 				break

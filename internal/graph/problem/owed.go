@@ -70,11 +70,19 @@ func (s *Statement) At(p *Problem, point Point) *Problem {
 	return own
 }
 
-// Granting is p with the numbered conditions of Owed taken as true.
-func (p *Problem) Granting(owed ...int) *Problem {
+// IsDenied reports whether a hypothesis has an owed condition under "not".
+func (p *Problem) IsDenied(step, owed int) bool {
+	g := p.Graph
+	return p.Steps[step].Kind != Show && p.Owed[owed].Means != nil && slices.ContainsFunc(g.Reachable(p.Steps[step].Cond), func(n expr.Node) bool {
+		return g.Op(n) == expr.OpNot && g.Arg(n, 0) == p.Owed[owed].Atom
+	})
+}
+
+// Deciding is p with some conditions of Owed, by their numbers, taken as true or as false.
+func (p *Problem) Deciding(truths map[int]bool) *Problem {
 	return p.Replacing(func(g *expr.Graph, i int) expr.Node {
-		if slices.Contains(owed, i) {
-			return g.Bool(true)
+		if truth, ok := truths[i]; ok {
+			return g.Bool(truth)
 		}
 		return p.Owed[i].Atom
 	})

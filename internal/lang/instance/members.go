@@ -83,12 +83,46 @@ func (c *Claim) isDimension(v *resolve.Symbol) bool {
 	})
 }
 
-func fewDimensions(o options) options {
+// fewDimensions counts only the values that the hypotheses on v allow, so that "assume d >= 20" leaves some to try.
+func (c *Claim) fewDimensions(v *resolve.Symbol, prefix Shape, o options) options {
 	if !o.ordered || o.count <= smallDimension {
 		return o
 	}
-	count, _ := slices.BinarySearch(triedDimensions, o.count)
-	return options{count: count, ordered: true, at: func(rank int) choice { return o.at(triedDimensions[rank]) }}
+	var allowed []int
+	hypotheses := c.hypothesesOn(v)
+	for rank := 0; rank < o.count && len(allowed) <= slices.Max(triedDimensions); rank++ {
+		if len(hypotheses) == 0 || !c.lowering(prefix.with(o.at(rank))).rulesOut(hypotheses) {
+			allowed = append(allowed, rank)
+		}
+	}
+	if len(allowed) == 0 {
+		allowed = []int{0}
+	}
+	count, _ := slices.BinarySearch(triedDimensions, len(allowed))
+	return options{count: count, ordered: true, at: func(rank int) choice { return o.at(allowed[triedDimensions[rank]]) }}
+}
+
+// hypothesesOn lists those above every conclusion that name v and no other variable.
+func (c *Claim) hypothesesOn(v *resolve.Symbol) (found []*term.Assume) {
+	for _, stmt := range c.typed.Stmts {
+		switch stmt := stmt.(type) {
+		case *term.Show:
+			return found
+		case *term.Assume:
+			named := mapped(resolve.NamesIn(stmt.Cond), resolve.SymbolOf)
+			if slices.Contains(named, v) && !slices.ContainsFunc(named, func(s *resolve.Symbol) bool { return s != v && slices.Contains(c.resolved.Variables, s) }) {
+				found = append(found, stmt)
+			}
+		}
+	}
+	return found
+}
+
+func (l *lowering) rulesOut(hypotheses []*term.Assume) bool {
+	for _, h := range hypotheses {
+		l.run(func() { l.stmt(h) })
+	}
+	return slices.ContainsFunc(l.out.Steps, func(s problem.Step) bool { return s.Kind == problem.Assume && l.g.Op(s.Cond) == expr.OpFalse })
 }
 
 // options are never exhaustive.

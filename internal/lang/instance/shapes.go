@@ -166,7 +166,7 @@ func (e *enumeration) next(prefix Shape, from int) (found *level) {
 				if e.narrow != nil {
 					o = e.narrow(l, v, d, o)
 				} else if e.claim.isDimension(v) {
-					o = fewDimensions(o)
+					o = e.claim.fewDimensions(v, prefix, o)
 				}
 				found = &level{o, prefix, from + i}
 			}

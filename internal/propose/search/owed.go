@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -113,20 +112,27 @@ func Doubts(ctx context.Context, statement *problem.Problem, trials int) bool {
 }
 
 // judgeHopefully goes on from a judgement that an owed condition has left undecided, if no doubt is found of that.
+// One that is in doubt is taken as false, which a hypothesis "not all(...)" asks for.
 func (sr *searcher) judgeHopefully(point problem.Point, effort certify.Effort, j certify.Judgement) certify.Judgement {
-	var granted []int
+	truths := map[int]bool{}
 	for j.Status == certify.Undecided {
-		before := len(granted)
+		before := len(truths)
 		for _, i := range sr.problem.OwedIn(j.Step) {
 			sr.carefulWork += doubtingTrials
-			if statements := sr.problem.Owed[i].Statements(); !slices.Contains(granted, i) && len(statements) > 0 && !Doubts(sr.ctx, statements[0].At(sr.problem, point), doubtingTrials) {
-				granted = append(granted, i)
+			owed := sr.problem.Owed[i]
+			if _, decided := truths[i]; decided || len(owed.Statements()) == 0 {
+				continue
+			}
+			if !Doubts(sr.ctx, owed.Statements()[0].At(sr.problem, point), doubtingTrials) {
+				truths[i] = true
+			} else if sr.problem.IsDenied(j.Step, i) {
+				truths[i] = false
 			}
 		}
-		if len(granted) == before {
+		if len(truths) == before {
 			break
 		}
-		j = effort.Judge(sr.ctx, sr.problem.Granting(granted...), point)
+		j = effort.Judge(sr.ctx, sr.problem.Deciding(truths), point)
 		sr.carefulWork += j.Work
 	}
 	return j
