@@ -129,8 +129,8 @@ func (s *solver) rows(g goal, z *reduce.Normalizer, f node, points []node) (rows
 }
 
 const (
-	// mostRows is the most points of one function. The program for thirty is past the solver's limit.
-	mostRows = 32
+	// mostRows is the most points of one function. Twenty-four gradient steps have as many, and a few more would pass the limit of work.
+	mostRows = 26
 	// fewRows is the most for which the simpler inequalities stand beside the one that implies them.
 	fewRows = 5
 	// mostInstances bounds those of the user's hypotheses.
@@ -198,7 +198,7 @@ func (s *solver) constrainedMinima(g goal) (found []candidate) {
 
 func (s *solver) inequalities(g goal, f function, rows []row) (found []candidate) {
 	if len(rows) > mostRows {
-		panic(&reduce.RefusedError{Reason: "no general proof was sought: the claim uses one function at more than 32 points"})
+		panic(&reduce.RefusedError{Reason: "no general proof was sought: the claim uses one function at more than 26 points"})
 	}
 	smooth := s.G.Op(f.properties[1]) != expr.OpTrue
 	// The gradient of a formula is found by the chain rule, which a kink does not allow.

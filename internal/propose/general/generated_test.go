@@ -18,8 +18,8 @@ type generated struct {
 
 func oneOf(random *rand.Rand, items ...string) string { return items[random.IntN(len(items))] }
 
-// generate has 0 for the minimiser of each concrete member, which a set or a second function leaves in place.
-func generate(random *rand.Rand) generated {
+// randomMethod has 0 for the minimiser of each concrete member, which a set or a second function leaves in place.
+func randomMethod(random *rand.Rand) generated {
 	mu, steps := oneOf(random, "0", "0", "1/4", "1/2"), 1+random.IntN(2)
 	lines := []string{
 		"claim method", "for d in 1..inf, f, g in functions(d), K in convex_sets(d)", "assume strongly_convex(f, " + mu + "), smooth(f, 1), convex(g)",
@@ -56,7 +56,7 @@ func TestWhatIsProvedHoldsOnConcreteFunctions(t *testing.T) {
 	const claims, halvings, grid = 6, 7, 1 << 7
 	random, decided, sharp := rand.New(rand.NewPCG(14, 0)), 0, 0
 	for range claims {
-		m := generate(random)
+		m := randomMethod(random)
 		stated := load(t, m.text)[0]
 		with := func(units int) *instance.Claim {
 			claim, err := stated.WithConst(fmt.Sprintf("%d/%d", units, grid/2))

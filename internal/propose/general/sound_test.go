@@ -134,8 +134,8 @@ func TestTamperingProvesNoFalseTwin(t *testing.T) {
 }
 
 func TestTooManyStepsAreRefusedAtOnce(t *testing.T) {
-	out := Prove(t.Context(), load(t, descent(60, "0"))[0].Typed(), Options{})
-	if out.Plan != nil || !strings.Contains(out.Left, "more than 32 points") || out.Work > 20_000_000 {
+	out := Prove(t.Context(), load(t, descent(25, "0"))[0].Typed(), Options{})
+	if out.Plan != nil || !strings.Contains(out.Left, "more than 26 points") || out.Work > 20_000_000 {
 		t.Errorf("work %d: %s", out.Work, out.Left)
 	}
 }
