@@ -131,6 +131,8 @@ func (e *evaluator) tableOperation(x term.Expr, in *env) (t table) {
 	case *term.Arithmetic:
 		if x.Op == syntax.MatMul {
 			t = e.tableProduct(e.tableOf(x.Args[0], in), e.tableOf(x.Args[1], in))
+		} else if x.Op == syntax.Div {
+			t = e.fedUniformly(e.tableOf(x.Args[0], in), e.node(x.Args[1], in))
 		}
 	case *term.Binder:
 		if x.Signature == nil {
@@ -168,6 +170,16 @@ func (e *evaluator) tableProduct(a, b table) table {
 		return b.marginal(1)
 	}
 	return table{}
+}
+
+// fedUniformly is a channel divided by its number of rows: the law of a uniform input with its output.
+func (e *evaluator) fedUniformly(w table, rows Node) table {
+	if w.form != channelTable {
+		return table{}
+	}
+	e.need(e.G.Equal(rows, w.dims[0]))
+	// No variable of a claim has a name with a space.
+	return e.tableProduct(diagonal(table{lawTable, w.dims[:1], []Node{e.Symbol("uniform input", Sort{Random, w.dims[0]})}}), w)
 }
 
 // fed sends x through some channels in turn, with a noise that is new to another variable.

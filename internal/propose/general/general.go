@@ -59,7 +59,7 @@ func Prove(ctx context.Context, claim *term.Claim, o Options) Outcome {
 func hasTables(claim *term.Claim) bool {
 	return slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
 		named, ok := d.Domain.(*term.Named)
-		return ok && (named.Signature.Name == "simplex" || named.Signature.Name == "joint")
+		return ok && slices.Contains([]string{"simplex", "joint", "channel"}, named.Signature.Name)
 	})
 }
 
