@@ -15,8 +15,10 @@ func (c *chain) rescale(t, invariant node) {
 			continue
 		}
 		factor, later, hi := c.growth(d.body, t), d, c.index(d.instant)
-		if factor == expr.None {
-			continue
+		if term := c.Open(d.atom, c.probe()); factor == expr.None {
+			if factor = c.Simplify(c.G.Div(c.written(term, t, next), term)); c.occurs(c.probe(), factor) {
+				continue
+			}
 		}
 		later.atom = c.written(d.atom, t, next)
 		all := c.ForAll(reduce.Between(c.shifted(d.of, -1), hi), func(n node) node {
@@ -100,8 +102,10 @@ func (s *solver) byAverage(g goal, st state) *proof {
 		return nil
 	case s.boundsFromAbove(g.Show, n):
 		return c.atEachStep(n)
+	case s.G.Op(g.Show) == expr.OpLessEq && s.G.Arg(g.Show, 0) == s.G.Neg(n) && s.Atom(s.G.Neg(s.Atom(n).Body())).Kind == reduce.Norm:
+		return c.bySquares(n)
 	default:
-		mean = c.best(n)
+		mean = c.best(n, func(x node) node { return x })
 	}
 	if mean == expr.None {
 		return nil
@@ -147,8 +151,11 @@ func (c *chain) atEachStep(greatest node) *proof {
 	return c.end(func(g goal) *proof {
 		p, _ := c.step(g, st, by(reduce.Pick, c.TruthIn(below), t), func(next goal) *proof {
 			inner := c.chain(next, st)
-			if next.Show == g.Show {
-				inner.do(reduce.Instance, c.TruthIn(all), t)
+			if next.Show == g.Show && inner.do(reduce.Instance, c.TruthIn(all), t) {
+				inner.forget(c.speaksOfSteps)
+				for _, n := range []node{greatest, c.Open(greatest, t)} {
+					inner.do(reduce.Generalize, n, c.named(inner.goal, numberSort, c.spelling(n)))
+				}
 			}
 			return inner.end(func(next goal) *proof { return c.prove(next, st) })
 		})
@@ -156,9 +163,34 @@ func (c *chain) atEachStep(greatest node) *proof {
 	})
 }
 
-// best shows that the greatest term is at least a mean of the terms, and gives that mean. Its weights are the terms
-// of a sum that the conclusion divides by, or else equal.
-func (c *chain) best(greatest node) node {
+// bySquares bounds the least norm by the mean of the squares. It denies the conclusion, which makes that norm positive.
+func (c *chain) bySquares(greatest node) *proof {
+	g, show, st := c.G, c.goal.Show, c.st
+	bound := c.SquareOf(g.Arg(show, 1))
+	if g.Op(g.Arg(show, 1)) == expr.OpSqrt {
+		bound = g.Arg(g.Arg(show, 1), 0)
+		c.doBy(by(reduce.Have, g.LessEq(g.Int(0), bound)), func(next goal) *proof { return c.prove(next, st) })
+	}
+	least := g.Neg(greatest)
+	if !c.do(reduce.Cases, show) || !c.do(reduce.Have, g.LessEq(g.Int(0), least)) || !c.do(reduce.Have, g.Less(bound, g.Square(least))) {
+		return nil
+	}
+	mean := c.best(greatest, c.SquareOf)
+	if mean == expr.None || !c.lemma("so it is enough to show "+c.spelling(g.LessEq(g.Neg(mean), bound))+":", g.LessEq(g.Neg(mean), bound), func(next goal) *proof {
+		inner := c.chain(next, st)
+		inner.forget(func(fact node) bool { return c.occurs(greatest, fact) })
+		return inner.end(func(next goal) *proof { return c.prove(next, st) })
+	}) {
+		return nil
+	}
+	st.once = true
+	c.doBy(by(reduce.Have, g.LessEq(g.Square(least), bound)), func(next goal) *proof { return c.prove(next, st) })
+	return c.end(func(goal) *proof { return nil })
+}
+
+// best shows that the least of some terms, each put through a rising function, is at most their mean, and gives minus that mean.
+// The least is minus the given atom. The weights are the terms of a sum that the conclusion divides by, or else equal.
+func (c *chain) best(greatest node, of func(node) node) node {
 	g, ends := c.G, c.Atom(greatest).Args[:2]
 	weight := func(node) node { return g.Int(1) }
 	total := func(to node) node { return c.Simplify(g.Add(g.Sub(to, ends[0]), g.Int(1))) }
@@ -168,9 +200,9 @@ func (c *chain) best(greatest node) node {
 		}
 	}
 	sum := func(to node) node {
-		return c.Bind(reduce.Total, reduce.Between(ends[0], to), func(i node) node { return g.Mul(weight(i), g.Neg(c.Open(greatest, i))) })
+		return c.Bind(reduce.Total, reduce.Between(ends[0], to), func(i node) node { return g.Mul(weight(i), of(g.Neg(c.Open(greatest, i)))) })
 	}
-	all := c.ForAll(reduce.Between(c.shifted(ends[0], -1), ends[1]), func(n node) node { return g.LessEq(g.Mul(total(n), g.Neg(greatest)), sum(n)) })
+	all := c.ForAll(reduce.Between(c.shifted(ends[0], -1), ends[1]), func(n node) node { return g.LessEq(g.Mul(total(n), of(g.Neg(greatest))), sum(n)) })
 	if !c.doBy(by(reduce.Have, all), func(next goal) *proof { return c.induct(next, c.st, nil) }) || !c.do(reduce.Instance, c.TruthIn(all), ends[1]) {
 		return expr.None
 	}

@@ -94,8 +94,8 @@ func (c *chain) rewrite(old, with node) bool {
 	if !c.do(reduce.Rewrite, old, with) {
 		return false
 	}
-	equation := c.Equal(old, with)
-	c.forget(func(fact node) bool { return fact == equation })
+	equations := []node{c.Equal(old, with), c.Equal(with, with)}
+	c.forget(func(fact node) bool { return slices.Contains(equations, fact) })
 	return true
 }
 

@@ -52,7 +52,7 @@ func (s *solver) outline(p *proof) (lines []string) {
 			lines = []string{"square both sides"}
 		}
 	}
-	if len(p.left) == 0 && p.lines == nil {
+	if len(p.left) == 0 && len(p.lines) == 0 {
 		return append(lines, "this is "+cmp.Or(immediate[p.rule], "then a hypothesis"))
 	}
 	for _, part := range p.left {

@@ -71,7 +71,7 @@ func (s *solver) outlineInduction(p *proof) (lines []string) {
 			heading = "at " + t + " = " + start + ":"
 		}
 		if inner := s.outline(part); len(inner) > 0 {
-			lines = append(append(lines, heading), indented(inner)...)
+			lines = append(with(lines, heading), indented(inner)...)
 		}
 	}
 	return lines

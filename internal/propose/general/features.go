@@ -59,22 +59,30 @@ func (f *template) addOwnTerms() {
 		moved := f.movedIndices(f.goal, x.part, f.horizon, f.t)
 		switch {
 		case len(f.sumsIn(x.part)) > 0:
-			f.fixed = g.Sub(f.fixed, f.movedIndices(f.goal, whole, f.horizon, f.t))
+			f.fixed = g.Sub(f.fixed, f.movedIndices(f.goal, g.Mul(g.Div(f.fraction(x.factor)), x.part), f.horizon, f.t))
 		case f.isStateValue(x.part):
 		case f.horizonOf(whole) == f.horizon:
 			f.addPolynomial(f.scales(x.factor), moved)
 		case f.rate != expr.None:
-			if len(f.powersIn(f.goal, x.factor)) == 0 {
-				f.add(x.factor, x.part)
+			for _, constant := range f.termsOf(f.written(x.factor, f.rate, g.Int(1))) {
+				if !f.has(constant.factor, f.horizon) && (g.IsInt(x.part, 1) || !f.has(x.factor, f.horizon)) && !f.isStart(constant.factor) {
+					f.add(constant.factor, x.part)
+				}
 			}
 		case !f.has(x.factor, f.horizon):
+			if f.Atom(x.part).Kind == reduce.Value && f.summand != expr.None && f.has(f.weight(), f.horizon) {
+				// The weights of the sum may add up to 1. If they are linear in the step, these give their running total.
+				f.add(g.Mul(x.factor, f.weight()), x.part)
+				f.add(g.Product(x.factor, f.weight(), f.t), x.part)
+			}
 		case f.summand == expr.None:
 			f.addPolynomial(f.scales(x.factor), x.part)
 		default:
-			if !f.isParameter(f.goal, f.horizon) {
+			frozen := f.isParameter(f.goal, f.horizon) || f.has(f.summand, f.horizon)
+			if !frozen {
 				f.add(f.written(x.factor, f.horizon, f.t), x.part)
 			}
-			if share := f.Simplify(g.Div(x.factor, g.Sub(f.horizon, f.start))); f.isParameter(f.goal, f.horizon) || !f.has(share, f.horizon) {
+			if share := f.Simplify(g.Div(x.factor, g.Sub(f.horizon, f.start))); frozen || !f.has(share, f.horizon) {
 				f.add(g.Mul(share, f.t), x.part)
 			}
 		}
@@ -84,7 +92,12 @@ func (f *template) addOwnTerms() {
 // isStateValue reports whether a part is a value of a function of the claim, which addStates takes with its least value.
 func (f *template) isStateValue(part node) bool {
 	a := f.Atom(part)
-	return a.Kind == reduce.Value && (f.Atom(a.Args[1]).Kind == reduce.Row || len(f.datedIn(part)) == 0) && f.summand == expr.None && f.rate == expr.None
+	return a.Kind == reduce.Value && (f.Atom(a.Args[1]).Kind == reduce.Row || len(f.datedIn(part)) == 0) && f.summand == expr.None &&
+		(f.rate == expr.None || len(f.held(f.goal, reduce.Subgradient)) > 0)
+}
+
+func (f *template) isStart(n node) bool {
+	return slices.ContainsFunc(f.held(f.goal, reduce.Follows), func(truth node) bool { return f.Atom(truth).Args[2] == n })
 }
 
 func (f *template) scalesOf(is func(part node) bool) (scales []node) {

@@ -23,7 +23,11 @@ func (s *solver) usesOf(n node, ops ...expr.Op) (found []node) {
 // flat proves what is left of a step once its values are the given symbols.
 func (s *solver) flat(g goal, st state, symbols []node) *proof {
 	curved := len(s.usesOf(g.Show, expr.OpSqrt, expr.OpLog, expr.OpExp, expr.OpPow)) > 0
-	if st.draft == nil && curved && s.isComparison(g.Show) && s.hasOnlySymbols(g.Show) {
+	if st.draft == nil && s.isComparison(g.Show) && s.hasOnlySymbols(g.Show) && curved {
+		if p, _ := s.numbersAlone(g, st); p != nil {
+			p.lines = []string{"the scalar prover shows " + s.spelling(g.Show)}
+			return p
+		}
 		if p := s.atBound(g, st, symbols); p != nil {
 			return p
 		}
@@ -44,7 +48,17 @@ func (c *chain) boundLogarithms() {
 	}
 	for i, log := range logs {
 		a, b := g.Arg(log, 0), g.Arg(logs[1-i], 0)
-		c.do(reduce.Have, g.LessEq(g.Sub(logs[1-i], log), g.Div(c.Simplify(g.Sub(b, a)), a)))
+		ratio := g.Div(b, a)
+		// The scalar prover knows the tangent in one variable.
+		if c.doBy(by(reduce.Have, g.LessEq(g.Log(ratio), g.Sub(ratio, g.Int(1)))), func(next goal) *proof {
+			inner, r := c.chain(next, c.st), c.named(next, numberSort, "r")
+			if inner.do(reduce.Have, g.Less(g.Int(0), ratio)) && inner.do(reduce.Generalize, ratio, r) {
+				inner.forget(func(fact node) bool { return fact != g.Less(g.Int(0), r) })
+			}
+			return inner.end(func(next goal) *proof { return c.byScalarProver(next, c.st) })
+		}) {
+			c.rewrite(g.Log(ratio), g.Sub(logs[1-i], log))
+		}
 	}
 }
 
@@ -135,6 +149,7 @@ func (s *solver) atBound(g goal, st state, symbols []node) *proof {
 		}
 		return c.end(func(next goal) *proof {
 			if p, _ := s.program(next, st); p != nil {
+				p.summary = []string{}
 				return p
 			}
 			return s.prove(next, st)

@@ -26,6 +26,8 @@ type horizons struct {
 type induction struct {
 	// once keeps a goal to the steps that it names, and flat says that none are left.
 	once, flat bool
+	// boundsPowers asks for more than the sign of r^t, which makes the programs larger.
+	boundsPowers bool
 	// signing has the series whose signs are being proved.
 	signing []series
 	// draft, if set, takes the programs in place of the solver.
@@ -104,6 +106,9 @@ func (s *solver) horizon(g goal, st state) (*proof, bool) {
 		return s.step(g, st, by(reduce.Cases, sides[1]), func(next goal) *proof {
 			c := s.chain(next, st)
 			if !s.Knows(next, sides[1]) {
+				if ends := s.G.Args(sides[1]); s.G.Op(sides[1]) == expr.OpEqual && s.ordered(next, ends[1], ends[0]) {
+					c.do(reduce.Have, s.G.Less(ends[1], ends[0]))
+				}
 				c.lemma("then:", sides[0], func(g goal) *proof { return s.prove(g, st) })
 			}
 			return c.end(func(g goal) *proof { return s.prove(g, st.after(g.Show)) })
@@ -111,7 +116,11 @@ func (s *solver) horizon(g goal, st state) (*proof, bool) {
 	}
 	thorough := st.aside == 0 && !st.once
 	c := s.chain(g, st)
-	if s.isQuantified(truth) && (!thorough || s.Atom(truth).Kind == reduce.All || len(s.pattern(truth)) == 0) || !s.isQuantified(truth) && len(s.datedIn(g.Show)) == 0 {
+	if s.isQuantified(truth) {
+		if !thorough || s.Atom(truth).Kind == reduce.All || len(s.pattern(truth)) == 0 {
+			return nil, false
+		}
+	} else if len(s.datedIn(g.Show)) == 0 && !(thorough && s.hasAverage(g.Show)) {
 		return nil, false
 	}
 	c.countTerms()
@@ -185,12 +194,25 @@ func (s *solver) byAnyInvariant(g goal, st state) *proof {
 		atOne(func(g goal) *proof { return s.byMajorant(g, st) }),
 		own(func(all goal) *proof { return s.inductInPairs(all, st) }),
 		atOne(func(g goal) *proof { return s.unrolled(g, once, 1) }),
+		own(func(all goal) *proof {
+			bounded := st
+			if bounded.boundsPowers = true; !s.hasPower(all) {
+				return nil
+			}
+			return s.induct(all, bounded, nil)
+		}),
 		apart(1), apart(stepsApart),
 	)
 }
 
 // stepsApart is the most first steps that are proved one by one. Each is a larger program than the last.
 const stepsApart = 4
+
+// hasPower reports whether the last instance of a conclusion about all steps has a power that varies.
+func (s *solver) hasPower(g goal) bool {
+	truth := s.TruthIn(g.Show)
+	return len(s.powersIn(g, s.Open(truth, s.Atom(truth).Args[1]))) > 0
+}
 
 func (s *solver) clock(g goal) node { return s.named(g, numberSort, "t", "k", "n") }
 
@@ -274,8 +296,8 @@ func (s *solver) fromInvariant(g goal, st state, heading string, all node, how f
 	if !c.lemma(heading, all, how) || !c.do(reduce.Instance, truth, s.Atom(truth).Args[1]) {
 		return nil
 	}
-	if c.closed {
-		c.last.lines = []string{}
+	if c.closed && c.last.rule == reduce.Instance {
+		c.last.summary = []string{}
 	}
 	c.forget(func(fact node) bool { return fact == all })
 	st.once = true
@@ -348,7 +370,7 @@ func (s *solver) afterStart(g goal, st state, stronger func(n node) node, how fu
 			if s.IsFresh(t, next) {
 				rest.forget(func(fact node) bool { return fact == later })
 			} else if rest.do(reduce.Instance, s.TruthIn(later), s.shifted(t, 1)) && rest.closed {
-				rest.last.lines = []string{}
+				rest.last.summary = []string{}
 			}
 			return rest.end(func(next goal) *proof { return s.prove(next, st) })
 		})

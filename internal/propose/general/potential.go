@@ -1,6 +1,7 @@
 package general
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
 
@@ -40,10 +41,27 @@ func (s *solver) drafted(g goal, st state) (*proof, bool) {
 	var done *proof
 	_ = s.Last(p.reduced.Problem, programBudget, func(k *kernel.Kernel, goal kernel.Goal) {
 		if p.read(k, goal) {
-			st.draft.problems, done = append(st.draft.problems, p.linearized(k).Problem), &proof{}
+			problem := p.linearized(k).Problem
+			problem.Parameters = with(problem.Parameters, p.confined()...)
+			st.draft.problems, done = append(st.draft.problems, problem), &proof{}
 		}
 	})
 	return done, true
+}
+
+// confined lists the variables that lie between two constants. As unknowns they would need multipliers that are squares.
+func (p *program) confined() (variables []int) {
+	for v, n := range p.reduced.Atoms {
+		end := func(side int) bool {
+			return slices.ContainsFunc(p.goal.Facts, func(fact node) bool {
+				return p.isComparison(fact) && p.G.Arg(fact, side) == n && p.G.IsConstant(p.G.Arg(fact, 1-side))
+			})
+		}
+		if p.Atom(n).IsSymbol() && end(0) && end(1) {
+			variables = append(variables, v)
+		}
+	}
+	return variables
 }
 
 const (
@@ -89,7 +107,31 @@ func (f *template) decay(from, to node) node {
 }
 
 func (f *template) bound(potential, index node) node {
-	return f.G.Mul(f.at(f.decay(f.start, f.t), index), f.at(potential, f.start))
+	first, zeros := f.at(potential, f.start), map[node]node{}
+	f.Walk([]node{first}, func(n node) bool {
+		if f.G.Op(n) == expr.OpDiv && f.G.IsInt(f.G.Arg(n, 0), 0) {
+			zeros[n] = f.G.Int(0)
+		}
+		return f.G.Op(n) != expr.OpVar
+	})
+	return f.G.Mul(f.at(f.decay(f.start, f.t), index), f.Writing(zeros)(first))
+}
+
+// fraction splits a product of factors and divisors, and of rationals, so that it reads L/2 and not 1/2*L.
+func (s *solver) fraction(n node) (above, below node) {
+	g := s.G
+	switch value, isRational := g.RatValue(n); {
+	case isRational:
+		return g.Rat(new(big.Rat).SetInt(value.Num())), g.Rat(new(big.Rat).SetInt(value.Denom()))
+	case g.Op(n) == expr.OpMul, g.Op(n) == expr.OpDiv:
+		a, b := s.fraction(g.Arg(n, 0))
+		c, d := s.fraction(g.Arg(n, 1))
+		if g.Op(n) == expr.OpDiv {
+			c, d = d, c
+		}
+		return g.Mul(a, c), g.Mul(b, d)
+	}
+	return n, g.Int(1)
 }
 
 // potential gathers the weights of each part, so that it reads t*(f(x[t]) - f(best)).
@@ -110,7 +152,7 @@ func (f *template) potential(weights []node) node {
 			continue
 		}
 		if f.G.IsConstant(f.G.Total(weights...)) {
-			factor = f.Simplify(factor)
+			factor = f.G.Div(f.fraction(f.Simplify(factor)))
 		}
 		sum = f.G.Add(sum, f.G.Mul(factor, part))
 	}

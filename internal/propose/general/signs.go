@@ -51,7 +51,8 @@ func (u *unroller) guesses(d dated) (found []signGuess) {
 	switch r, isSeq := u.recurrence(u.goal, d.of); {
 	case d.kind == reduce.Product:
 		return []signGuess{{u.shifted(d.of, -1), positive}, {u.shifted(d.of, -1), notNegative}}
-	case d.kind == reduce.Total && (u.st.aside > 0 || !u.entersLinearly(d.atom, u.goal.Show)):
+	case d.kind == reduce.Total && u.hasEitherSign(d.body):
+	case d.kind == reduce.Total && (u.st.aside > 0 || !u.isLinear()):
 		return []signGuess{{d.of, positive}, {u.shifted(d.of, -1), notNegative}}
 	case d.kind != reduce.Row || !isSeq:
 	case u.Sort(d.atom).Shape == reduce.Number:
@@ -64,6 +65,20 @@ func (u *unroller) guesses(d dated) (found []signGuess) {
 		}
 	}
 	return nil
+}
+
+// hasEitherSign guesses that of a term with a value of a function, or with an inner product that is no square.
+func (s *solver) hasEitherSign(term node) bool {
+	return slices.ContainsFunc(s.AtomsIn(term), func(n node) bool {
+		a := s.Atom(n)
+		return a.Kind == reduce.Value || a.Kind == reduce.Total && !s.isRunning(n) && s.G.Op(a.Body()) != expr.OpPowInt
+	})
+}
+
+func (u *unroller) isLinear() bool {
+	return !slices.ContainsFunc(u.datedIn(u.goal.Show), func(d dated) bool {
+		return (isFold(d.kind) || d.kind == reduce.Row) && u.Sort(d.atom) == numberSort && !u.entersLinearly(d.atom, u.goal.Show)
+	})
 }
 
 // entersLinearly reports whether an inequality has an atom only times factors that do not change from step to step.

@@ -314,10 +314,25 @@ func (u *unroller) alignPowers() (kept []node) {
 	for _, n := range kept {
 		_ = u.isCheap(u.goal, u.st, u.G.Less(u.G.Int(0), n)) && u.do(reduce.Have, u.G.Less(u.G.Int(0), n)) || u.do(reduce.Have, u.G.LessEq(u.G.Int(0), n))
 	}
+	for _, n := range kept {
+		u.boundPower(n)
+	}
 	if !aligned && u.st.draft == nil {
 		return nil
 	}
 	return kept
+}
+
+// boundPower compares a power with its value at the first step, or with 1.
+func (u *unroller) boundPower(n node) {
+	if !u.st.boundsPowers {
+		return
+	}
+	first, horizon := u.G.Int(1), u.horizonOf(u.goal.Show)
+	if k, ok := u.lead(u.goal, u.G.Int(0), horizon); ok && u.G.IsConstant(u.written(n, horizon, u.G.Int(k))) {
+		first = u.written(n, horizon, u.G.Int(k))
+	}
+	_ = u.do(reduce.Have, u.G.LessEq(n, first)) || u.do(reduce.Have, u.G.LessEq(first, n))
 }
 
 // differByParameters reports whether two exponents differ by what has none of the instants in play, as t/T and (t + 1)/T do.
