@@ -96,6 +96,10 @@ func TestStepsOweTheirSideConditions(t *testing.T) {
 			total := s.Dot(s.x, s.y)
 			return Sum, []Node{total}, s.ForAll(s.Indices(s.d), func(i Node) Node { return s.G.LessEq(s.G.Int(0), s.Open(total, i)) })
 		},
+		"a sum has a last term":              func(s scene) (Rule, []Node, Node) { return Last, []Node{s.Dot(s.x, s.y)}, s.G.LessEq(s.G.Int(1), s.d) },
+		"a sum is empty":                     func(s scene) (Rule, []Node, Node) { return Empty, []Node{s.Dot(s.x, s.y)}, s.G.Less(s.d, s.G.Int(1)) },
+		"a rewriting is equal":               func(s scene) (Rule, []Node, Node) { return Rewrite, []Node{s.x, s.y}, s.Equal(s.x, s.y) },
+		"a symbol stands for what is finite": func(s scene) (Rule, []Node, Node) { return Generalize, []Node{s.over(s.x), s.y}, s.notZero() },
 		"a maximum has a term": func(s scene) (Rule, []Node, Node) {
 			return Meaning, []Node{s.Bind(Greatest, s.Indices(s.d), func(i Node) Node { return s.at(s.x, i) })}, s.G.LessEq(s.G.Int(1), s.d)
 		},
@@ -117,6 +121,12 @@ func TestForgedStepsAreRefused(t *testing.T) {
 		"fixing a symbol that has a fact": func(s scene) {
 			s.Apply(Goal{Facts: []Node{s.positive(s.Make(Value, s.f, s.x))}, Show: s.Holds(s.allPositive())}, Fix, s.x)
 		},
+		"induction on a symbol in use":    func(s scene) { s.Apply(Goal{Show: s.Holds(s.entriesPositive())}, Induct, s.d) },
+		"induction over the reals":        func(s scene) { s.Apply(Goal{Show: s.Holds(s.allPositive())}, Induct, s.c) },
+		"generalizing to a symbol in use": func(s scene) { s.Apply(Goal{Show: s.G.Less(s.c, s.d)}, Generalize, s.c, s.d) },
+		"the last term of a maximum": func(s scene) {
+			s.Apply(Goal{Show: s.G.Bool(false)}, Last, s.Bind(Greatest, s.Indices(s.d), func(i Node) Node { return i }))
+		},
 		"fixing what is no symbol":  func(s scene) { s.Apply(Goal{Show: s.Holds(s.allPositive())}, Fix, s.grad(s.y)) },
 		"naming a number by itself": func(s scene) { s.Apply(Goal{Show: s.G.Bool(false)}, Name, s.c, s.G.Add(s.c, s.G.Int(1))) },
 		"picking a symbol in use":   func(s scene) { s.Apply(Goal{Show: s.positive(s.Squared(s.x))}, Pick, s.allPositive(), s.x) },
@@ -131,6 +141,20 @@ func TestForgedStepsAreRefused(t *testing.T) {
 		if inScene(t, step) == nil {
 			t.Errorf("%s is accepted", name)
 		}
+	}
+}
+
+func TestInductionStartsAtAnIntegerAndStaysInItsRange(t *testing.T) {
+	if err := inScene(t, func(s scene) {
+		n, holds := s.Symbol("n", number), func(i Node) Node { return s.positive(s.at(s.x, i)) }
+		owed, left := s.Apply(Goal{Show: s.ForAll(Between(s.c, s.d), holds)}, Induct, n)
+		next := s.G.Add(n, s.G.Int(1))
+		if len(owed) != 1 || owed[0].Show != s.G.IsInteger(s.c) || len(left) != 2 || left[0].Show != holds(s.c) || left[1].Show != holds(next) ||
+			!slices.Equal(left[1].Facts, []Node{s.G.IsInteger(n), s.G.LessEq(s.c, n), s.G.LessEq(next, s.d), holds(n), s.G.IsInteger(s.c)}) {
+			t.Errorf("it owes %v and leaves %v", owed, left)
+		}
+	}); err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // failure is where an induction stopped.
@@ -77,11 +78,15 @@ func (s *solver) outlineInduction(p *proof) (lines []string) {
 	return lines
 }
 
-// running writes a sum, a product or a maximum over the steps.
+// running writes a sum, a product or a maximum over the steps. Of a maximum of negated terms it writes the negative, a minimum.
 func (p *printer) running(n node) string {
 	a, name := p.Atom(n), "s"+strings.Repeat("'", p.nest)
 	p.nest++
 	defer func() { p.nest-- }()
 	word := map[reduce.Kind]string{reduce.Total: "sum", reduce.Product: "prod", reduce.Greatest: "max"}[a.Kind]
-	return word + "(" + p.text(p.Open(n, p.Symbol(name, numberSort))) + " for " + name + " in " + p.text(a.Args[0]) + ".." + p.text(a.Args[1]) + ")"
+	term := p.Open(n, p.Symbol(name, numberSort))
+	if a.Kind == reduce.Greatest && p.G.Op(a.Body()) == expr.OpNeg {
+		word, term = "min", p.G.Neg(term)
+	}
+	return word + "(" + p.text(term) + " for " + name + " in " + p.text(a.Args[0]) + ".." + p.text(a.Args[1]) + ")"
 }

@@ -93,6 +93,8 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each 
 			if p == nil {
 				if out.Left = s.left(owed) + s.stuck(); s.failed != nil {
 					out.Suspect = s.failed.suspect(claim, owed.Case)
+				} else {
+					out.Suspect = s.suspectAtHorizon(claim, owed)
 				}
 				return
 			}

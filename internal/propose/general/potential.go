@@ -14,6 +14,7 @@ import (
 // draft gathers the programs of goals in which some numbers are still to be chosen.
 type draft struct {
 	chosen   []node
+	programs []*program
 	problems []multipliers.Problem
 }
 
@@ -43,6 +44,7 @@ func (s *solver) drafted(g goal, st state) (*proof, bool) {
 		if p.read(k, goal) {
 			problem := p.linearized(k).Problem
 			problem.Parameters = with(problem.Parameters, p.confined()...)
+			st.draft.programs = append(st.draft.programs, p)
 			st.draft.problems, done = append(st.draft.problems, problem), &proof{}
 		}
 	})

@@ -82,6 +82,9 @@ func (p *printer) text(n node) string {
 			copies[n] = visit(a.Args[1])
 		case name == "" && p.G.Op(n) == expr.OpLessEq && p.TruthIn(p.G.Not(n)) != expr.None:
 			copies[n] = out.Not(visit(p.TruthIn(p.G.Not(n))))
+		case name == "" && a.Kind == reduce.Greatest && p.isRunning(n) && p.G.Op(a.Body()) == expr.OpNeg:
+			names = append(names, p.running(n))
+			copies[n] = out.Neg(out.Var(len(names) - 1))
 		case name == "" && p.TruthIn(n) != expr.None:
 			copies[n] = visit(p.TruthIn(n))
 		case name == "" && a.Kind == "":
