@@ -57,12 +57,12 @@ func (s *solver) reversed(g goal, st state) (*proof, bool) {
 
 // abbreviations names each long formula that the steps and the conclusion repeat, or else each let, and leaves the rest to the scalar prover.
 func (s *solver) abbreviations(g goal, st state) (*proof, bool) {
-	if !s.aided || st.aside > 0 || slices.ContainsFunc(s.tried, func(t goal) bool { return isWithin(g, t) }) || s.saysDefined(g.Show) {
+	if !s.aided || st.aside > 0 || slices.ContainsFunc(s.tried, func(t goal) bool { return isWithin(g, t) }) || s.saysDefined(g.Show) && s.isScalar(g.Show) {
 		return nil, false
 	}
 	// A divergence is a number only once it is known whether it is infinite.
-	for _, c := range s.unsettled(g, append(filtered(g.Facts, s.isComparison), g.Show)...) {
-		if !s.isScalar(c) && !st.has(c) && s.isComparison(g.Show) {
+	for _, c := range s.unsettled(g, roots(g)...) {
+		if !s.isScalar(c) && !st.has(c) && (s.isComparison(g.Show) || s.saysDefined(g.Show)) {
 			return s.take(g, st.after(c), by(reduce.Cases, c))
 		}
 	}
@@ -71,6 +71,10 @@ func (s *solver) abbreviations(g goal, st state) (*proof, bool) {
 		return nil, false
 	}
 	facts := filtered(g.Facts, func(fact node) bool { return s.isScalar(z.Normal(fact)) && !s.saysDefined(fact) })
+	if s.saysDefined(g.Show) {
+		p := s.inShort(g, st, facts)
+		return p, p != nil
+	}
 	conds := append(slices.Clip(facts), g.Show)
 	repeated, named := s.repeated(conds), s.outermost(conds, func(n node) bool {
 		return !s.hasOnlySymbols(n) && slices.ContainsFunc(s.Names, func(let reduce.Named) bool { return let.Term == n })
@@ -100,7 +104,9 @@ func (s *solver) abbreviated(g goal, st state, long, facts []node) *proof {
 		return s.inShort(g, st, facts)
 	}
 	short := s.fresh(g, s.Sort(long[0]))
-	return s.steps(g, st, []move{by(reduce.Name, short, long[0]), by(reduce.Replace, long[0], short)}, func(next goal) *proof {
+	// What its normal form needs is shown first, while no equation is in the way.
+	moves := mapped(s.Scalar(g.Showing(s.G.Equal(long[0], short)), nil).Owed, func(owed goal) move { return by(reduce.Have, owed.Show) })
+	return s.steps(g, st, append(moves, by(reduce.Name, short, long[0]), by(reduce.Replace, long[0], short)), func(next goal) *proof {
 		return s.abbreviated(next, st, long[1:], facts)
 	})
 }
@@ -150,7 +156,10 @@ func (s *solver) inShort(g goal, st state, facts []node) *proof {
 func (s *solver) fromFacts(g goal, st state, facts []int) *proof {
 	p := &proof{move: by(reduce.Scalar), goal: g, facts: facts, lines: []string{"this then follows from the steps"}}
 	reduced := s.Scalar(g, p.facts)
-	if p.records = s.searchedWithin(reduced, prove.Options{Budget: stepsBudget}); p.records == nil || !s.settle(p, reduced.Owed, st) {
+	if p.records = s.atOnce(reduced); p.records == nil {
+		p.records = s.searchedWithin(reduced, prove.Options{Budget: stepsBudget})
+	}
+	if p.records == nil || !s.settle(p, reduced.Owed, st) {
 		return nil
 	}
 	return p
