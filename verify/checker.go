@@ -31,6 +31,8 @@ type checker struct {
 	tally    search.Tally
 	suspects []suspect
 	steps    judgedSteps
+	// few keeps the search to the simplest shapes.
+	few bool
 	// needsSteps says that the claim, with some value of its const, was proved by its steps. Other values are tried only so.
 	needsSteps bool
 	warnings   []string

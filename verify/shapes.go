@@ -19,8 +19,9 @@ import (
 // mostNodes bounds the graphs of all the shapes of a claim together.
 const mostNodes = 600_000
 
-// stepShapes is how many of the simplest shapes a step is searched at, if they cannot all be. That has each smooth family in two dimensions.
-const stepShapes = 14
+// fewShapes is how many of the simplest shapes a step, or a constant at first, is searched at, if they cannot all be.
+// That has each smooth family in one dimension.
+const fewShapes = 8
 
 // shape is the claim for one choice of its families and sizes, with what the search saw of it.
 type shape struct {
@@ -39,8 +40,8 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 	listed, all := c.claim.Shapes(cover.MostShapes, c.stream(stageShapes))
 	if !all && c.claim.Resolved().Aided {
 		return nil // it is not searched, and can have only a general proof
-	} else if !all && c.claim.Resolved().IsPart {
-		listed = listed[:min(len(listed), stepShapes)]
+	} else if !all && (c.few || c.claim.Resolved().IsPart) {
+		listed = listed[:min(len(listed), fewShapes)]
 	}
 	if c.claim.RandomVariables() > 0 {
 		listed = joint.Shapes(ctx, c.claim, listed, cover.MostShapes, c.options.Trials, c.stream(stageShapes, 1))

@@ -31,9 +31,20 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	if err != nil {
 		return r, err
 	}
+	// A general proof at the value that a few small shapes rule out settles the matter, and saves lowering the large ones.
+	if r.Verdict == Proved && c.isProved && !c.covered {
+		if settled, err := c.bracket(ctx, r, true); err != nil || settled.Constant.Proved != nil {
+			return settled, err
+		}
+	}
+	return c.bracket(ctx, r, false)
+}
+
+// bracket adds the constant to a result. With few shapes it proves only a value next to the one that is ruled out.
+func (c *checker) bracket(ctx context.Context, r Result, few bool) (_ Result, err error) {
 	r.Constant = &wire.Constant{Name: c.info.Const.Name, Stated: c.info.Const.Text}
 	t := &tightener{checker: c.sibling(c.claim, c.options)}
-	t.steps, t.needsSteps = c.steps, c.needsSteps
+	t.steps, t.needsSteps, t.few = c.steps, c.needsSteps, few
 	if err = t.lowerShapes(ctx, c.claim.LowerOpen); err != nil {
 		if !isOurs(ctx, err) {
 			r.Constant.Detail, err = "it cannot be varied: "+err.Error(), nil
@@ -62,7 +73,7 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	if err == nil && r.Constant.Proved == nil && general.Applies(c.claim.Typed()) {
 		err = t.sharpenInGeneral(ctx, r.Constant, stated, r.Verdict == Proved)
 	}
-	if r.Constant.Proved == nil && r.Verdict == Proved {
+	if r.Constant.Proved == nil && r.Verdict == Proved && (!few || t.covered) {
 		r.Constant.Proved, r.Constant.Proofs = &r.Constant.Stated, r.Certificate.Proofs
 	}
 	return r, err

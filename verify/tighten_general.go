@@ -40,7 +40,9 @@ func (t *tightener) sharpenInGeneral(ctx context.Context, constant *wire.Constan
 		return size.Add(x, size.Mul(size, share))
 	}
 	ladder := []*big.Rat{simplestBetween(b.unproved, moved(t.best.Limit, big.NewRat(weaker, closeShare)))}
-	if statedIsProved {
+	if t.few {
+		return b.try(ctx, ladder[0])
+	} else if statedIsProved {
 		ladder = append(ladder, stated)
 	} else {
 		ladder = append(ladder, simplestBetween(moved(t.best.Limit, big.NewRat(weaker, 4)), moved(t.best.Limit, big.NewRat(weaker, 2))))
