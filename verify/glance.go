@@ -5,8 +5,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general"
 	"github.com/lemmacheck/lemmacheck/internal/propose/joint"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
@@ -94,6 +96,8 @@ func (c *checker) replaceTable(ctx context.Context, found *findings) error {
 	var simpler findings
 	err := c.lowerShapes(ctx, c.claim.Lower)
 	if err == nil {
+		table := c.table.write()
+		c.shapes = slices.DeleteFunc(c.shapes, func(s *shape) bool { return s.dwarfs(table) })
 		err = c.search(ctx, &simpler)
 	}
 	if err == nil && simpler.counterexample == nil {
@@ -103,6 +107,18 @@ func (c *checker) replaceTable(ctx context.Context, found *findings) error {
 		return err
 	}
 	return nil
+}
+
+// A formula may need a longer run than the worst case: a quadratic takes 21 gradient steps to break a rate that a table breaks in 7.
+// Hundreds of steps take seconds to certify, and tell a reader no more.
+const tableStretch, smallSize = 4, 16
+
+func (s *shape) dwarfs(table wire.Point) bool {
+	return slices.ContainsFunc(table, func(a wire.Assignment) bool {
+		size, isFixed := s.chosen.Integer(a.Name)
+		own, err := strconv.Atoi(a.Value.Text)
+		return isFixed && err == nil && size > max(tableStretch*own, smallSize)
+	})
 }
 
 // hasInstance reports whether a point is certified to meet the hypotheses, without which a proof may be of a vacuous claim.

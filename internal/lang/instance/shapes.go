@@ -39,6 +39,13 @@ func (s Shape) String() string {
 	return strings.Join(mapped(s.choices, func(c choice) string { return c.name + " = " + c.text }), ", ")
 }
 
+// Integer is the value of a variable, if the shape fixes it as a whole number.
+func (s Shape) Integer(name string) (int, bool) {
+	c, _ := s.lookup(name)
+	n, err := strconv.Atoi(c.text)
+	return n, err == nil
+}
+
 func (s Shape) lookup(name string) (choice, bool) {
 	i := slices.IndexFunc(s.choices, func(c choice) bool { return c.name == name })
 	if i < 0 {

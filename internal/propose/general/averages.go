@@ -7,58 +7,6 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// rescale relates a sum whose terms depend on the step t, as r^(t - s)*b[s] does, to the same sum one step later.
-func (c *chain) rescale(t, invariant node) {
-	next := c.shifted(t, 1)
-	for _, d := range c.datedIn(invariant) {
-		if d.kind != reduce.Total || d.base != t || !c.occurs(t, d.body) {
-			continue
-		}
-		factor, later, hi := c.growth(d.body, t), d, c.index(d.instant)
-		if term := c.Open(d.atom, c.probe()); factor == expr.None {
-			if factor = c.Simplify(c.G.Div(c.written(term, t, next), term)); c.occurs(c.probe(), factor) {
-				continue
-			}
-		}
-		later.atom = c.written(d.atom, t, next)
-		all := c.ForAll(reduce.Between(c.shifted(d.of, -1), hi), func(n node) node {
-			return c.G.Equal(c.valueAt(later, n), c.G.Mul(factor, c.valueAt(d, n)))
-		})
-		st := c.st
-		st.aside++
-		st.signing = append(slices.Clip(st.signing), d.series, series{d.kind, d.of, c.Atom(later.atom).Body()})
-		if c.doBy(by(reduce.Have, all), func(g goal) *proof {
-			inner := c.chain(g, st)
-			inner.forget(func(fact node) bool { return slices.Contains(c.G.Conjuncts(invariant), fact) })
-			return inner.end(func(g goal) *proof { return c.induct(g, st, nil) })
-		}) {
-			c.do(reduce.Instance, c.TruthIn(all), hi)
-			c.forget(func(fact node) bool { return fact == all })
-		}
-	}
-}
-
-// growth guesses the factor by which a term grows from t to t + 1, from a power or a product in it.
-func (s *solver) growth(term, t node) node {
-	factor := expr.None
-	s.Walk([]node{term}, func(n node) bool {
-		switch op := s.G.Op(n); {
-		case factor != expr.None || !s.occurs(t, n):
-			return false
-		case op == expr.OpPow, op == expr.OpExp:
-			base, exponent := s.power(n)
-			factor = s.G.Pow(base, s.Simplify(s.G.Sub(s.written(exponent, t, s.shifted(t, 1)), exponent)))
-		case s.Atom(n).Kind == reduce.Product:
-			factor = s.Open(n, s.shifted(s.Atom(n).Args[1], 1))
-		}
-		return true
-	})
-	if factor != expr.None && !s.IsClosed(factor) {
-		return expr.None
-	}
-	return factor
-}
-
 // averagesIn lists the best values over the steps, and the values of functions at means over them.
 func (s *solver) averagesIn(c node) []node {
 	return filtered(s.AtomsIn(c), func(n node) bool {
@@ -280,27 +228,4 @@ func (c *chain) jensen(value node) node {
 	}
 	c.remark("by Jensen's inequality, " + c.spelling(g.LessEq(value, mean)))
 	return mean
-}
-
-// byMajorant puts, for a value that a hypothesis bounds by a running sum, that bound. So goes the proof of Gronwall's inequality.
-func (s *solver) byMajorant(g goal, st state) *proof {
-	for _, truth := range s.held(g, reduce.Every) {
-		for _, d := range filtered(s.datedIn(g.Show), func(d dated) bool { return !isFold(d.kind) && !s.G.IsInt(d.base, 0) }) {
-			if len(s.pattern(truth)) == 0 {
-				continue
-			}
-			bound := s.Open(truth, s.index(d.instant))
-			if !s.isComparison(bound) || s.G.Arg(bound, 0) != d.atom || !slices.ContainsFunc(s.datedIn(bound), func(d dated) bool { return isFold(d.kind) }) {
-				continue
-			}
-			c, stronger := s.chain(g, st), s.written(g.Show, d.atom, s.G.Arg(bound, 1))
-			if c.lemma("it is enough to show "+s.spelling(stronger)+":", stronger, func(next goal) *proof {
-				return s.ownInvariant(next, st, stronger, func(all goal) *proof { return s.induct(all, st, nil) })
-			}) {
-				st.once = true
-				return c.end(func(next goal) *proof { return s.prove(next, st) })
-			}
-		}
-	}
-	return nil
 }

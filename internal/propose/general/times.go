@@ -225,27 +225,3 @@ func (s *solver) recurrence(g goal, seq node) (r recurrence, ok bool) {
 func (s *solver) ruleFor(r recurrence, m instant) node {
 	return s.Atom(s.TruthIn(s.G.Arg(s.Open(r.rule, s.index(m.plus(-r.offset))), 1))).Args[2]
 }
-
-// powersIn lists the closed powers and exponentials whose exponent has a whole number that varies.
-func (s *solver) powersIn(g goal, terms ...node) (found []node) {
-	s.Walk(terms, func(n node) bool {
-		if op := s.G.Op(n); (op == expr.OpPow || op == expr.OpExp) && s.IsClosed(n) {
-			if _, exponent := s.power(n); s.countsSteps(g, exponent) {
-				found = append(found, n)
-			}
-		}
-		return !s.isRunning(n)
-	})
-	return found
-}
-
-func (s *solver) countsSteps(g goal, n node) bool {
-	return slices.ContainsFunc(s.AtomsIn(n), func(a node) bool { return slices.Contains(g.Facts, s.G.IsInteger(a)) })
-}
-
-func (s *solver) power(n node) (base, exponent node) {
-	if s.G.Op(n) == expr.OpExp {
-		return s.G.E(), s.G.Arg(n, 0)
-	}
-	return s.G.Arg(n, 0), s.G.Arg(n, 1)
-}
