@@ -78,6 +78,9 @@ func (t *Terms) close(k Kind, s Scope, x, body Node) Node {
 		panic(refuse("only numbers and vectors can be bound"))
 	}
 	bound := t.variable(Bound, strconv.Itoa(t.traitsOf(body).height+1), s.Sort)
+	if slices.ContainsFunc(args, func(end Node) bool { return t.mentions(end, bound) }) {
+		panic(refuse("the range of a binder holds its own variable"))
+	}
 	return t.intern(Atom{Kind: k, Args: append(slices.Clip(args), bound, t.rename(body, x, bound)), Sort: sort})
 }
 

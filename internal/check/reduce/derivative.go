@@ -50,7 +50,7 @@ func (t *Terms) slope(n, y, i Node, local bool) Node {
 	case a.Kind == Total && !local && slices.Equal(a.Args[:2], t.Atom(i).Args):
 		t.needFiniteBody(n)
 		return t.slope(t.Open(n, i), y, i, true)
-	case a.Kind == Value && t.Sort(a.Args[1]) == t.Sort(y) && (!local || i == expr.None):
+	case a.Kind == Value && !t.mentions(a.Args[0], y) && t.Sort(a.Args[1]) == t.Sort(y) && (!local || i == expr.None):
 		t.need(t.Is(Differentiable, a.Args[0]))
 		t.needFinite(a.Args[1])
 		return g.Mul(t.at(t.Make(Gradient, a.Args...), i), t.slope(t.at(a.Args[1], i), y, i, true))

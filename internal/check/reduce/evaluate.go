@@ -265,19 +265,29 @@ func (e *evaluator) connective(x *term.Connective, in *env) Node {
 
 func (e *evaluator) choice(x *term.Choice, in *env) Node {
 	g, cond := e.G, e.node(x.Cond, in)
+	// Whether a number is repeated depends on whether the shape settles the condition, and a plan may settle more than that.
+	unlike := func() *RefusedError {
+		return refuse("the branches of %s are not of one length; write 0*v for a vector of zeros", syntax.Quote(x))
+	}
+	settled := func(taken, other term.Expr) Node {
+		n := e.node(taken, in)
+		if e.Sort(n) == number && other.Sort().Kinds&(term.Vector|term.Matrix|term.Probabilities) != 0 {
+			panic(unlike())
+		}
+		return n
+	}
 	switch g.Op(cond) {
 	case expr.OpTrue:
-		return e.node(x.Args[0], in)
+		return settled(x.Args[0], x.Args[1])
 	case expr.OpFalse:
-		return e.node(x.Args[1], in)
+		return settled(x.Args[1], x.Args[0])
 	}
 	var yes, no Node
 	e.guarded(cond, func() { yes = e.node(x.Args[0], in) })
 	e.guarded(g.Not(cond), func() { no = e.node(x.Args[1], in) })
 	switch {
 	case e.Sort(yes) != e.Sort(no):
-		// Whether a number is repeated depends on whether the size settles the condition.
-		panic(refuse("the branches of %s are not of one length; write 0*v for a vector of zeros", syntax.Quote(x)))
+		panic(unlike())
 	case e.Sort(yes).Shape == Condition:
 		return g.Or(g.And(cond, yes), g.And(g.Not(cond), no))
 	}

@@ -213,6 +213,7 @@ func (z *Normalizer) expand(n, i Node) (addends []addend) {
 func (z *Normalizer) times(xs, ys []addend) (products []addend) {
 	for _, x := range xs {
 		for _, y := range ys {
+			z.Meter.Spend(visitWork * int64(len(x.factors)+len(y.factors)))
 			z.spend()
 			factors := slices.Concat(x.factors, y.factors)
 			slices.SortStableFunc(factors, z.byDigest)

@@ -44,6 +44,9 @@ func (t *Terms) Termwise(c Node) Node {
 		panic(refuse("the step needs a comparison"))
 	}
 	left, right := read(g.Arg(c, 0)), read(g.Arg(c, 1))
+	if s.Range == nil {
+		panic(refuse("the step needs a sum"))
+	}
 	if g.Op(c) == expr.OpLess {
 		t.need(t.InRange(s.Range[0], s.Range[1], s.Range[0]))
 	}
