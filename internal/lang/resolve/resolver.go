@@ -23,7 +23,8 @@ type resolver struct {
 	// aside is set in a step, which must not change how the claim is written out.
 	aside bool
 	// copies is set for text that was resolved before, and has the new symbol of each old one that has been declared again.
-	copies map[*Symbol]*Symbol
+	copies   map[*Symbol]*Symbol
+	seqCount int
 }
 
 func (r *resolver) require(s *Symbol, n Need) {
@@ -91,7 +92,8 @@ func (r *resolver) seqs(lines []*syntax.Seq, in *scope) {
 	group := map[string]*Symbol{}
 	for _, line := range lines {
 		if group[line.Name.Text] == nil {
-			group[line.Name.Text] = r.declare(in, line.Name, &Symbol{Kind: Seq, Block: lines[0]})
+			r.seqCount++
+			group[line.Name.Text] = r.declare(in, line.Name, &Symbol{Kind: Seq, Block: lines[0], Place: r.seqCount})
 		}
 		s := group[line.Name.Text]
 		s.Seq, line.Name.Binding = append(s.Seq, line), s

@@ -43,6 +43,7 @@ type Symbol struct {
 	Block   *syntax.Seq    // of a seq: the first of the adjacent lines that see it
 	Family  *syntax.Family // of a family
 	Within  syntax.Expr    // of a let that stands for a variable of a cited claim: that variable's domain
+	Place   int            // of a seq: greater than that of each seq above it, also in a part, whose lines come from several texts
 
 	order int            // of a global: after all that it uses
 	uses  []*syntax.Name // the names in its definition or domain

@@ -34,7 +34,7 @@ func (c *checker) seqs(first *resolve.Symbol) *Definition {
 			group = append(group, &Definition{Symbol: s, sort: Sort{Kinds: Sequence, Terms: new(missingTerm(s))}})
 		}
 	}
-	slices.SortFunc(group, func(a, b *Definition) int { return a.Symbol.Declared().Offset - b.Symbol.Declared().Offset })
+	slices.SortFunc(group, func(a, b *Definition) int { return a.Symbol.Place - b.Symbol.Place })
 	// An earlier block of seq lines is finished first, since a let between the two is typed only once.
 	if earliest := group[0].Symbol; earliest.Block != first.Block {
 		c.seqs(earliest)
