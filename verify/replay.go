@@ -52,6 +52,9 @@ func Replay(ctx context.Context, r Result) error {
 
 // isConsistent reports whether a result has the labels of its verdict, and a certificate only if that will be checked.
 func isConsistent(r Result) bool {
+	if r.Verdict != Proved && len(proofsOf(r)) > 0 {
+		return false
+	}
 	switch r.Verdict {
 	case Proved:
 		return r.Reason == "" && r.Evidence == wire.Rigorous

@@ -35,6 +35,8 @@ func replaySteps(ctx context.Context, claim *instance.Claim, r Result) (err erro
 		part, err := claim.Part(i, nil)
 		switch {
 		case err != nil:
+		case !slices.Contains([]wire.Verdict{Proved, Refuted, Survived, Inconclusive}, step.Verdict):
+			err = fmt.Errorf("%q is not a verdict", step.Verdict)
 		case step.Verdict == Proved && !slices.Contains(proved, i):
 			err = errors.New("the proof is missing")
 		case step.Verdict == Refuted:
