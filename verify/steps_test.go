@@ -100,6 +100,13 @@ func TestForgedStepsDoNotReplay(t *testing.T) {
 	if r.Steps[0].Verdict = verify.Proved; verify.Replay(t.Context(), r) == nil {
 		t.Error("a step replays as proved with no proof")
 	}
+	if r.Steps[0].Verdict = "Proved"; verify.Replay(t.Context(), r) == nil {
+		t.Error("a step replays with a word that is no verdict")
+	}
+	r, other := resultWithSteps(t, "too_strong"), resultWithSteps(t, "one_step_descends")
+	if r.Certificate.Proofs, r.RestsOn = other.Certificate.Proofs, other.RestsOn; verify.Replay(t.Context(), r) == nil {
+		t.Error("a refutation replays with proofs that nothing checks")
+	}
 }
 
 func parsedSteps(t *testing.T, text string) []*theory.Claim {
@@ -202,4 +209,33 @@ func TestFaultsInTheTextOfAStep(t *testing.T) {
 			t.Errorf("%s gives %v", line, err)
 		}
 	}
+}
+
+// Each claim is false where cos(c) == c, which no search finds. It would follow from a step that is read in two ways.
+func TestALineMeansTheSameInEveryPart(t *testing.T) {
+	const (
+		head  = "claim w\n for c in [0, 1]\n let h(x) = c*sum(x)\n let four = 4\n let ok = lipschitz(h, 1)\n "
+		lemma = "claim l\n for x in [0, 1], n in 1..2, v in vector(2, {1})\n "
+	)
+	for name, text := range map[string]string{
+		"a length below the step":    head + "have lipschitz(h, 1)\n for u in vector(4)\n show cos(c) != c or lipschitz(h, 1)",
+		"a let that a step types":    head + "have 0 < 1 or ok\n have c <= 1 or ok\n for u in vector(four)\n show cos(c) != c or ok",
+		"a let that a show types":    head + "show c <= 1 or ok\n for u in vector(four)\n have c < 2/3 or not ok\n show cos(c) != c",
+		"a step settles an if":       head + "for n in 1..2, v in vector(2, {1})\n have sum(if(n > 1, 1, v)) == 2\n show cos(c) != c or n < 2*v[n]",
+		"an instance settles an if":  lemma + "show sum(if(x > 1/2, 1, v)) == 2\n" + head + "use l with x = 1, n = 1, v = [1, 1]\n show cos(c) != c",
+		"only the lemma settles one": lemma + "let u = v[n]\n show n < 2 or sum(if(n > 1, 1, v)) == 1\n" + head + "for m in {2}\n use l with x = 1, n = m, v = [1, 1]\n show cos(c) != c",
+	} {
+		claims, err := theory.Parse("steps", []byte(text))
+		if err != nil {
+			if !strings.Contains(err.Error(), "a step cannot tell") {
+				t.Errorf("%s: %v", name, err)
+			}
+			continue
+		}
+		results, err := verify.Check(t.Context(), claims[len(claims)-1:], verify.Options{Trials: 2000})
+		if err != nil || results[0].Verdict == verify.Proved {
+			t.Errorf("%s: the claim is proved, or fails with %v", name, err)
+		}
+	}
+	parsedSteps(t, head+"for u in vector(4)\n assume ok\n have c <= 1\n for t in 1..2, s in reals\n show c <= t + s^2")
 }

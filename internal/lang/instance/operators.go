@@ -135,17 +135,25 @@ func (l *lowering) compare(op syntax.Op, x, y expr.Node) expr.Node {
 // choose is the builtin if. A branch that a constant condition rules out is not lowered.
 func (l *lowering) choose(e *term.Choice, in *env) value {
 	g, cond := l.g, l.settle(l.condition(e.Cond, in))
+	checked := func(branch int, v value) value {
+		if a, ok := v.(array); ok && a.isNumber() {
+			if err := e.CheckNumber(branch); err != nil {
+				panic(err)
+			}
+		}
+		return v
+	}
 	switch g.Op(cond) {
 	case expr.OpTrue:
-		return l.eval(e.Args[0], in)
+		return checked(0, l.eval(e.Args[0], in))
 	case expr.OpFalse:
-		return l.eval(e.Args[1], in)
+		return checked(1, l.eval(e.Args[1], in))
 	}
 	branches := l.operands(&e.Operands, in)
 	if then, ok := branches[0].(condition); ok {
 		return condition(g.Or(g.And(cond, expr.Node(then)), g.And(g.Not(cond), expr.Node(branches[1].(condition)))))
 	}
-	x, y := l.asArray(branches[0]), l.asArray(branches[1])
+	x, y := l.asArray(checked(0, branches[0])), l.asArray(checked(1, branches[1]))
 	chosen := l.broadcast(x, y, func(a, b expr.Node) expr.Node { return g.If(cond, a, b) })
 	if l.isKnownLaw(x.entries) && l.isKnownLaw(y.entries) && slices.Equal(x.dims, y.dims) {
 		l.knownLaw(chosen)

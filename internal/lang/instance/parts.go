@@ -10,6 +10,9 @@ import (
 
 // Part is the claim of one step, or of resolve.Whole, with some steps above as hypotheses.
 func (c *Claim) Part(step int, given []int) (*Claim, error) {
+	if step == resolve.Whole && len(given) == 0 {
+		return c, nil // as its prover read it
+	}
 	part, err := c.resolved.Part(step, given)
 	if err != nil {
 		return nil, err

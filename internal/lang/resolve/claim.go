@@ -20,6 +20,8 @@ type Claim struct {
 	Cited []*Claim
 	// IsPart says that Part made it, so that it has no text, and Aided that it takes some steps as given.
 	IsPart, Aided bool
+	// Nearsighted counts the first Stmts of a part, which may see other lengths of vectors than they do in the claim or in another part.
+	Nearsighted int
 
 	uses     []*syntax.Name // every name that its lines use
 	inner    []syntax.Span  // defs and imports that stand between its lines

@@ -34,7 +34,9 @@ func (c *Claim) Part(step int, given []int) (*Claim, error) {
 	for i, s := range c.Steps[:min(end+1, len(c.Steps))] {
 		d.own(c, c.Tree.Stmts[next:s.Below], step == Whole)
 		if next = s.Below; i == step || slices.Contains(given, i) {
-			d.step(s, i == step)
+			if d.step(s, i == step); c.bringsLengthAfter(s, i == step) {
+				part.Nearsighted = len(part.Stmts)
+			}
 		}
 	}
 	if step == Whole {
@@ -42,6 +44,31 @@ func (c *Claim) Part(step int, given []int) (*Claim, error) {
 	}
 	part.Tree.Stmts = part.Stmts
 	return part, part.faults.Err()
+}
+
+// bringsLengthAfter reports whether a for line that may have vectors stands below a step or, if
+// the step is shown, below a conclusion, which its part leaves out and which may be the first to use a let.
+func (c *Claim) bringsLengthAfter(s *Step, shown bool) bool {
+	from := s.Below
+	if first := slices.IndexFunc(c.Tree.Stmts[:from], isShow); shown && first >= 0 {
+		from = first
+	}
+	return slices.ContainsFunc(c.Tree.Stmts[from:], func(stmt syntax.Stmt) bool {
+		line, ok := stmt.(*syntax.For)
+		return ok && !holdsNumbers(line.Domain)
+	})
+}
+
+// holdsNumbers knows an interval, a range and the reals by their spelling.
+func holdsNumbers(domain syntax.Expr) bool {
+	switch d := syntax.Unparen(domain).(type) {
+	case *syntax.Interval, *syntax.List:
+		return true
+	case *syntax.Binary:
+		return d.Op == syntax.Through
+	}
+	s := NamedBy(domain)
+	return s != nil && s.Kind == Builtin && s.Name == "reals"
 }
 
 // deriver copies lines into a part. A copied name stands for the copy of its symbol, so no name can be captured.

@@ -27,6 +27,8 @@ type checker struct {
 	// part is the text of the claim that this one is a part of, or nil. abstract says that some Membership is.
 	part     *syntax.Span
 	abstract bool
+	// nearsighted says that the line being typed is one that resolve.Claim counts as that.
+	nearsighted bool
 }
 
 func (u *Universe) checker() *checker {

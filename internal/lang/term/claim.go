@@ -48,7 +48,8 @@ type Witness struct {
 // Claim types a claim.
 func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 	c, claim := u.checkerOf(resolved), &Claim{}
-	for _, stmt := range resolved.Stmts {
+	for i, stmt := range resolved.Stmts {
+		c.nearsighted = i < resolved.Nearsighted
 		switch stmt := stmt.(type) {
 		case *syntax.For:
 			line := &For{Span: stmt.Span}

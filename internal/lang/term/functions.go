@@ -138,7 +138,7 @@ func (c *checker) formula(f syntax.Expr, point Sort, in *env) Expr {
 func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
 	if !c.mayGuessSpace(f.Pos()) {
 		return ill(f, syntax.Errorf(f.Pos(), "a step cannot tell what %s is a function of", syntax.Quote(f)).
-			WithHint("write the condition out, as in: all(... for x, y in vector(d))"))
+			WithHint("put the for lines above the steps and the conclusions, or write the condition out, as in: all(... for x, y in vector(d))"))
 	}
 	var best []Length
 	fewest := 0

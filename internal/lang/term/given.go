@@ -28,5 +28,16 @@ func (c *checker) given(s *resolve.Symbol) Expr {
 
 // mayGuessSpace reports whether the variables in sight of a function are those that its own claim has there.
 func (c *checker) mayGuessSpace(at syntax.Pos) bool {
-	return c.part == nil || at.Source == c.part.Start.Source && c.part.Start.Offset <= at.Offset && at.Offset < c.part.End
+	return c.part == nil || !c.nearsighted && at.Source == c.part.Start.Source && c.part.Start.Offset <= at.Offset && at.Offset < c.part.End
+}
+
+// CheckNumber is the error of a part in which the given branch is a number, and the other may not be. The number is repeated
+// unless the shape settles the condition, and a step, a cited claim and its instance need not agree on whether it does.
+func (e *Choice) CheckNumber(branch int) *syntax.Error {
+	other := e.Args[1-branch]
+	if !e.inPart || other.Sort().asNumbers().Kinds&(Vector|Matrix) == 0 {
+		return nil
+	}
+	return syntax.Errorf(e.Pos(), "a step cannot tell whether the number %s is repeated to the size of %s", syntax.Quote(e.Args[branch]), syntax.Quote(other)).
+		WithHint("give both branches one size, as in if(COND, v, 0*v)")
 }

@@ -146,7 +146,7 @@ func stacked(item Sort, count Length) (s Sort) {
 func (c *checker) choice(e *syntax.Call, in *env) Expr {
 	cond, branches := c.needing(e.Args[0], in, Condition, "if starts with a condition"), c.exprs(e.Args[1:], in)
 	sort := Join(branches[0].Sort(), branches[1].Sort())
-	n := &Choice{node: node{e, Join(sort, sort.asNumbers())}, Cond: cond}
+	n := &Choice{node: node{e, Join(sort, sort.asNumbers())}, Cond: cond, inPart: c.part != nil}
 	n.Operands = Operands{Args: branches, typing: Typing{At: e.Pos(), Name: "if"}, rule: func(t *Typing) Sort {
 		if t.Args[0].Is(Condition) {
 			return t.need(1, Condition, "the branches of an if are of one kind").Sort

@@ -156,7 +156,8 @@ type (
 	Choice struct {
 		node
 		Operands
-		Cond Expr
+		Cond   Expr
+		inPart bool
 	}
 
 	// Call applies a def or a let. Function gives the function, which may have been passed in from another scope.
