@@ -41,7 +41,7 @@ func TestReplayRejectsTampering(t *testing.T) {
 		"a wider domain":     {proof, func(r *verify.Result) { forge(r, "[0, 1]", "[0, 2]") }},
 		"one more shape":     {proof, func(r *verify.Result) { forge(r, "{1, 2}", "{1, 2, 3}") }},
 		"another true claim": {proof, func(r *verify.Result) { r.Source = strings.Replace(r.Source, "{1, 2}", "{1}", 1) }},
-		"a missing case":     {proof, func(r *verify.Result) { r.Certificate.Proofs = r.Certificate.Proofs[:1] }},
+		"a missing case":     {proof, func(r *verify.Result) { r.Certificate.Proofs = r.Certificate.Proofs[1:] }},
 		"no steps":           {proof, func(r *verify.Result) { r.Certificate.Proofs[0].Proof = []byte(`{"format":1,"steps":[]}`) }},
 		"no certificate":     {proof, func(r *verify.Result) { r.Certificate = nil }},
 		"another id":         {proof, func(r *verify.Result) { r.ID = "d" }},
