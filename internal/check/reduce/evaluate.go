@@ -90,7 +90,7 @@ const mostNesting = 5000
 func (e *evaluator) eval(x term.Expr, in *env) value {
 	e.spend()
 	if e.nesting++; e.nesting > mostNesting {
-		panic(refuse("the claim nests too deeply for a general proof"))
+		panic(tooDeep())
 	}
 	defer func() { e.nesting-- }()
 	if e.Laws {

@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -66,5 +67,33 @@ func TestLongMonomialsAreCounted(t *testing.T) {
 	})
 	if !errors.Is(err, kernel.ErrBudget) {
 		t.Errorf("a million factors cost %d: %v", s.Meter.Work(), err)
+	}
+}
+
+func TestPlansOfAbsurdSizeAreRefused(t *testing.T) {
+	loose, sum := []WrittenAtom(nil), "0"
+	for i := range mostLoose + 1 {
+		loose, sum = append(loose, WrittenAtom{Kind: Bound, Name: strconv.Itoa(i)}), sum+" x"+strconv.Itoa(i)+" +"
+	}
+	deep := "x0" + strings.Repeat(" sin", mostLevels+1)
+	for term, atoms := range map[string][]WrittenAtom{sum: loose, deep: {{Kind: NumberSymbol, Name: "c"}}} {
+		err := check(t, "for c in reals; show c > 0", Plan{Atoms: atoms, Steps: []Step{{Rule: Have, Terms: term + " 0 lt"}}})
+		if err == nil || !strings.Contains(err.Error(), tooDeep().Reason) {
+			t.Errorf("%.20s: %v", term, err)
+		}
+	}
+}
+
+func TestLongListsOfFactsAreCounted(t *testing.T) {
+	const facts = 10_000
+	s := NewTerms(t.Context())
+	err := s.Try(facts*facts/comparesPerUnit/2, func() {
+		goal, c := Goal{}, s.Symbol("c", number)
+		for k := range int64(facts) {
+			goal = s.assume(goal, s.G.Less(c, s.G.Int(k)))
+		}
+	})
+	if !errors.Is(err, kernel.ErrBudget) {
+		t.Errorf("they cost %d: %v", s.Meter.Work(), err)
 	}
 }

@@ -42,7 +42,7 @@ func (t *Terms) Knows(goal Goal, c Node) bool {
 	t.spend()
 	g := t.G
 	c = t.pushNot(c)
-	has := func(c Node) bool { return g.Op(c) == expr.OpTrue || slices.Contains(goal.Facts, c) }
+	has := func(c Node) bool { return g.Op(c) == expr.OpTrue || t.among(goal.Facts, c) }
 	switch op, args := g.Op(c), g.Args(c); {
 	case has(c):
 		return true
@@ -83,7 +83,7 @@ func (t *Terms) assume(goal Goal, conds ...Node) Goal {
 			goal = t.assume(goal, args[0])
 		case t.Knows(goal, g.Not(c)):
 			goal.Facts = append(slices.Clip(goal.Facts), g.Bool(false))
-		case op != expr.OpTrue && !slices.Contains(goal.Facts, c):
+		case op != expr.OpTrue && !t.among(goal.Facts, c):
 			goal.Facts = append(slices.Clip(goal.Facts), c)
 		}
 	}

@@ -62,7 +62,7 @@ func empty(t *Terms, terms []Node) Node {
 // forget drops the facts that are parts of a condition.
 func forget(t *Terms, goal Goal, terms []Node) []Goal {
 	parts := t.G.Conjuncts(terms[0])
-	return []Goal{{Facts: slices.DeleteFunc(slices.Clone(goal.Facts), func(fact Node) bool { return slices.Contains(parts, fact) }), Show: goal.Show}}
+	return []Goal{{Facts: slices.DeleteFunc(slices.Clone(goal.Facts), func(fact Node) bool { return t.among(parts, fact) }), Show: goal.Show}}
 }
 
 // rewriteEqual writes a number or a vector for another that equals it. Unlike replace, it changes the goal's own terms.

@@ -12,7 +12,7 @@ import (
 func (t *Terms) need(conds ...Node) {
 	for _, c := range conds {
 		for _, part := range t.G.Conjuncts(c) {
-			if t.G.Op(part) != expr.OpTrue && !slices.Contains(t.needs, part) {
+			if t.G.Op(part) != expr.OpTrue && !t.among(t.needs, part) {
 				t.needs = append(t.needs, part)
 			}
 		}

@@ -17,6 +17,8 @@ type Normalizer struct {
 	replaced map[Node]Node
 	done     map[Node]Node
 	expanded map[[2]Node][]addend
+	// levels counts the calls of Normal that are open. Replacements can make them more than any one term has.
+	levels int
 }
 
 // Normalizer takes the goal's replacements in order, each under those before it. It notes needs.
@@ -39,6 +41,10 @@ func (z *Normalizer) Normal(n Node) Node {
 		return normal
 	}
 	z.spend()
+	if z.levels++; z.levels > mostLevels {
+		panic(tooDeep())
+	}
+	defer func() { z.levels-- }()
 	z.done[n] = n // in case replacements lead back to it
 	normal := n
 	if _, ok := z.replaced[n]; !ok {

@@ -116,6 +116,8 @@ func refuse(format string, args ...any) *RefusedError {
 	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
 }
 
+func tooDeep() *RefusedError { return refuse("the claim nests too deeply for a general proof") }
+
 // Try runs f within a budget of work, and says why if it was refused or cut short.
 func (t *Terms) Try(budget int64, f func()) (err error) {
 	depth, needs := t.depth, t.needs
@@ -138,6 +140,18 @@ const visitWork = 10
 func (t *Terms) spend() {
 	t.Meter.Spend(visitWork)
 	t.Meter.Poll()
+}
+
+// comparesPerUnit is how many nodes of a list are passed over in a unit of work.
+const comparesPerUnit = 64
+
+// among reports whether a list has a term, and counts the work: a plan can make such lists long.
+func (t *Terms) among(list []Node, n Node) bool {
+	if len(list) >= comparesPerUnit {
+		t.Meter.Spend(int64(len(list) / comparesPerUnit))
+		t.Meter.Poll()
+	}
+	return slices.Contains(list, n)
 }
 
 // Atom describes a term. Its Kind is empty if the term is no atom.
@@ -173,8 +187,15 @@ func (t *Terms) intern(a Atom) Node {
 type traits struct {
 	loose  []Node // the bound variables whose binders are outside it
 	height int    // the deepest nest of binders in it
+	levels int    // the deepest nest of operations in it
 	digest uint64
 }
+
+// These keep a walk within the stack, and the traits of a term cheap. No claim that can be proved comes near them.
+const (
+	mostLevels = 100_000
+	mostLoose  = 32
+)
 
 func (t *Terms) traitsOf(n Node) traits {
 	for next := Node(len(t.traits)); next <= n; next++ {
@@ -197,11 +218,15 @@ func (t *Terms) derivedTraits(n Node) (own traits) {
 	for _, arg := range a.Args {
 		part := t.traits[arg]
 		text, own.height = binary.LittleEndian.AppendUint64(text, part.digest), max(own.height, part.height)
+		own.levels = max(own.levels, part.levels+1)
 		for _, x := range part.loose {
 			if !slices.Contains(own.loose, x) && (!a.Kind.Binds() || x != a.Variable()) {
 				own.loose = append(own.loose, x)
 			}
 		}
+	}
+	if own.levels > mostLevels || len(own.loose) > mostLoose {
+		panic(tooDeep())
 	}
 	if a.Kind.Binds() {
 		own.height++
