@@ -364,7 +364,9 @@ func (e *evaluator) term(d *term.Definition, k int64) Node {
 	}
 	if _, ok := e.terms[key]; !ok {
 		e.pending[d.Symbol] = k
-		e.terms[key] = e.delay(body, in)
+		var made lazy
+		made.needs = e.collect(func() { made.node = e.node(body, in) })
+		e.terms[key] = made
 		e.pending[d.Symbol] = outer
 		e.name(fmt.Sprintf("%s[%d]", d.Symbol.Name, k), e.terms[key].value)
 	}

@@ -97,3 +97,9 @@ func TestLongListsOfFactsAreCounted(t *testing.T) {
 		t.Errorf("they cost %d: %v", s.Meter.Work(), err)
 	}
 }
+
+func TestATableIsNoTermOfASeq(t *testing.T) {
+	if check(t, "for p, q in simplex(2); seq g[t] = p; seq h[t] = q; show max(g[0]) == max(h[0])", Plan{Laws: true}) == nil {
+		t.Error("it is proved")
+	}
+}
