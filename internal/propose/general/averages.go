@@ -120,9 +120,20 @@ func (c *chain) bySquares(greatest node) *proof {
 		c.doBy(by(reduce.Have, g.LessEq(g.Int(0), bound)), func(next goal) *proof { return c.prove(next, st) })
 	}
 	least := g.Neg(greatest)
-	if !c.do(reduce.Cases, show) || !c.do(reduce.Have, g.LessEq(g.Int(0), least)) || !c.do(reduce.Have, g.Less(bound, g.Square(least))) {
+	ofNumbers := func(next goal) *proof {
+		inner := c.chain(next, st)
+		inner.forget(c.speaksOfSteps)
+		for _, n := range []node{greatest, bound} {
+			if g.Op(g.Arg(show, 1)) == expr.OpSqrt || n == greatest {
+				inner.do(reduce.Generalize, n, c.named(inner.goal, numberSort, c.spelling(n)))
+			}
+		}
+		return inner.end(func(next goal) *proof { return c.prove(next, st) })
+	}
+	if !c.do(reduce.Cases, show) || !c.doBy(by(reduce.Have, g.And(g.LessEq(g.Int(0), least), g.Less(bound, g.Square(least)))), ofNumbers) {
 		return nil
 	}
+	c.forget(func(fact node) bool { return fact == g.Not(show) })
 	mean := c.best(greatest, c.SquareOf)
 	if mean == expr.None || !c.lemma("so it is enough to show "+c.spelling(g.LessEq(g.Neg(mean), bound))+":", g.LessEq(g.Neg(mean), bound), func(next goal) *proof {
 		inner := c.chain(next, st)

@@ -123,6 +123,8 @@ func (f *template) addStates(size node) {
 		squares = append(squares, perStep(f.weight()))
 	case len(squares) == 0 && !f.varies:
 		squares = mapped(values, perStep)
+	case len(values) == 0 && !f.varies && slices.ContainsFunc(f.AtomsIn(f.goal.Show), isSlope):
+		values = mapped(squares, func(n node) node { return g.Mul(n, size) })
 	}
 	var distances []node
 	for _, d := range f.states {
@@ -237,7 +239,9 @@ func (f *template) linearScales(d dated) []node {
 			for _, read := range filtered(f.datedIn(change), func(read dated) bool { return read.series == value.series }) {
 				ratio := f.Simplify(g.Div(g.Diff(f.written(f.summand, value.atom, read.atom), read.atom), g.Diff(change, read.atom)))
 				if f.Sort(read.atom) == numberSort && f.hasOnlySymbols(ratio) && !g.HasUnknown(ratio) && !slices.Contains(f.Regular(ratio), g.Bool(false)) {
-					scales = append(scales, ratio)
+					if scales = append(scales, ratio); value.atom == d.atom { // the sum has the new value
+						scales[len(scales)-1] = g.Mul(ratio, g.Add(g.Diff(change, read.atom), g.Int(1)))
+					}
 				}
 			}
 		}

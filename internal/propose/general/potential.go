@@ -80,6 +80,12 @@ func (s *solver) byPotential(g goal, st state) *proof {
 	if op != expr.OpLess && op != expr.OpLessEq || horizon == expr.None {
 		return nil
 	}
+	if c := s.chain(g, st); s.Atom(s.G.Arg(g.Show, 0)).Kind == reduce.Norm && !s.mentions(g.Show, reduce.Total, reduce.Value) {
+		if !c.do(reduce.Square, g.Show) {
+			return nil
+		}
+		return c.end(func(squared goal) *proof { return s.byPotential(squared, st) })
+	}
 	f := s.newTemplate(g, horizon)
 	if f == nil || len(f.features) > mostFeatures {
 		return nil

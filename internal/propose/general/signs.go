@@ -76,7 +76,7 @@ func (s *solver) hasEitherSign(term node) bool {
 }
 
 func (u *unroller) isLinear() bool {
-	return !slices.ContainsFunc(u.datedIn(u.goal.Show), func(d dated) bool {
+	return !u.mentions(u.goal.Show, reduce.Norm) && !slices.ContainsFunc(u.datedIn(u.goal.Show), func(d dated) bool {
 		return (isFold(d.kind) || d.kind == reduce.Row) && u.Sort(d.atom) == numberSort && !u.entersLinearly(d.atom, u.goal.Show)
 	})
 }
