@@ -4,13 +4,15 @@ import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
 
 // The rules that pass between a total and its terms.
 const (
-	AddUp   Rule = "add_up"
-	Summand Rule = "summand"
-	Swap    Rule = "swap"
+	AddUp        Rule = "add_up"
+	Summand      Rule = "summand"
+	Swap         Rule = "swap"
+	Exponentiate Rule = "exponentiate"
 )
 
 func init() {
 	rules[AddUp], rules[Summand], rules[Swap] = rule{"c", adds(addedUp)}, rule{"n", adds(summand)}, rule{"n", adds(swapped)}
+	rules[Exponentiate] = rule{"n", adds(exponentiated)}
 }
 
 // Termwise is a comparison of two combinations of totals over one range, as a condition on all their terms. It notes needs.
@@ -87,6 +89,19 @@ func (t *Terms) Swapped(total Node) Node {
 }
 
 func swapped(t *Terms, terms []Node) Node { return t.G.Equal(terms[0], t.Swapped(terms[0])) }
+
+// Exponential is a product of positive terms as the exponential of a total. It notes needs.
+func (t *Terms) Exponential(product Node) Node {
+	if t.Atom(product).Kind != Product {
+		panic(refuse("the step needs a product"))
+	}
+	g, s := t.G, t.ScopeOf(t.Atom(product))
+	t.needFiniteBody(product)
+	t.need(t.ForAll(s, func(i Node) Node { return g.Less(g.Int(0), t.Open(product, i)) }))
+	return g.Exp(t.Bind(Total, s, func(i Node) Node { return g.Log(t.Open(product, i)) }))
+}
+
+func exponentiated(t *Terms, terms []Node) Node { return t.G.Equal(terms[0], t.Exponential(terms[0])) }
 
 // Regular lists conditions under which every part of a number that is evaluated is a finite real.
 func (t *Terms) Regular(n Node) []Node { return t.collect(func() { t.needFinite(n) }) }

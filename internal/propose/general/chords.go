@@ -87,9 +87,9 @@ func (u *summation) lemmas() (lemmas []candidate) {
 				}
 				line = g.Mul(w.term, line)
 				total, region := v.totalOver(u.scope, u.index, line), v.region(g.Sub(line, m.term))
-				if region.Breaking(g.LessEq(m.term, line), 1) == nil {
+				if region.Breaking(g.LessEq(m.term, line)) == nil {
 					lemmas = append(lemmas, v.telling(g.LessEq(m.total, total), reason))
-				} else if region.Breaking(g.LessEq(line, m.term), 1) == nil {
+				} else if region.Breaking(g.LessEq(line, m.term)) == nil {
 					lemmas = append(lemmas, v.telling(g.LessEq(total, m.total), reason))
 				}
 			}
@@ -154,4 +154,54 @@ func (s *solver) degenerate(g goal, st state, sums []*summation) (*proof, bool) 
 		}
 		return nil
 	})
+}
+
+// perWeight is the term of a moment without its weight.
+func (u *summation) perWeight(m, weight moment) node {
+	if g := u.inner.G; g.Op(weight.term) == expr.OpVar && isMultiple(u.inner.G, m.term, weight.term) {
+		return g.Substitute(m.term, map[node]node{weight.term: g.Int(1)})
+	}
+	return m.term
+}
+
+func (u *summation) entriesOf(term node) []node {
+	return filtered(u.inner.AtomsIn(term), func(n node) bool { return u.inner.occurs(u.index, n) })
+}
+
+// landmarks are 0, the mean of an entry, and its bounds.
+func (u *summation) landmarks(x node, weight moment) []node {
+	lower, upper := u.bounds(x)
+	return with([]node{u.inner.G.Int(0)}, slices.Concat(u.meansOf(x, weight), lower, upper, u.thresholds(x))...)
+}
+
+func (u *summation) meansOf(x node, weight moment) (means []node) {
+	for _, m := range u.moments {
+		if m != weight && u.perWeight(m, weight) == x {
+			means = with(means, u.inner.G.Div(m.value, weight.value))
+		}
+	}
+	return means
+}
+
+// bounds lists what the hypotheses put below and above an entry, apart from its index.
+func (u *summation) bounds(x node) (lower, upper []node) {
+	v, g := u.inner, u.inner.G
+	for _, c := range filtered(v.facts, isFree) {
+		n := v.normal(c)
+		if g.Op(n) != expr.OpLess && g.Op(n) != expr.OpLessEq {
+			continue
+		}
+		switch a, b := g.Arg(n, 0), g.Arg(n, 1); {
+		case b == x && !v.occurs(u.index, a):
+			lower = append(lower, a)
+		case v.occurs(u.index, b):
+		case a == x:
+			upper = append(upper, b)
+		case a == g.Abs(x):
+			lower, upper = append(lower, g.Neg(b)), append(upper, b)
+		case a == g.Neg(x) && v.Atom(b).Kind == reduce.Greatest:
+			lower = append(lower, g.Neg(b))
+		}
+	}
+	return lower, upper
 }

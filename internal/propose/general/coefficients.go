@@ -28,11 +28,13 @@ type unknown struct {
 
 const (
 	// firstRows is the number of samples that a program starts from, and newRows the most that one round adds of each kind.
-	firstRows, newRows = 100, 6
+	firstRows, newRows = 160, 8
 	// mostRounds is twice what the claims of the tests take.
 	mostRounds = 14
-	// A solution with more than mostUsed unknowns, or that could not be rounded more than mostMisses times, only fits the samples.
-	mostUsed, mostMisses = 9, 2
+	// A solution with more than mostUsed unknowns, or one that cannot be rounded, only fits the samples. mostMisses of them may teach the program more.
+	mostUsed, mostMisses = 9, 5
+	// fitBudget is the work of the programs that may fail for one claim: about a third of a second.
+	fitBudget = 10_000_000
 	// mostUnknowns keeps a pivot of the program below a tenth of a millisecond.
 	mostUnknowns = 130
 )
@@ -45,12 +47,19 @@ func (u *summation) guesses(level richness) iter.Seq[guess] {
 		terms := u.terms()
 		u.outer = u.outer.withSigns(true, filtered(terms, func(n node) bool { return !u.outer.occurs(u.index, n) })...)
 		u.outer = u.outer.with(u.summedFacts(false)...)
-		if u.inner = u.inner.with(u.outer.facts...).withSigns(level > lagrange, terms...); level == lagrange {
+		if u.inner = u.inner.with(u.outer.facts...).withSigns(level > lagrange, terms...); level <= lagrange {
 			u.inner = u.inner.withInnerSummands(u.index, terms)
 		}
 		for _, gap := range u.gaps() {
 			f := &fit{summation: u, gap: gap}
-			if found, ok := f.solve(level); ok && !yield(found) {
+			before := u.outer.Meter.Work()
+			if u.outer.fitWork > fitBudget {
+				return
+			}
+			found, ok := f.solve(level)
+			if !ok {
+				u.outer.fitWork += u.outer.Meter.Work() - before
+			} else if !yield(found) {
 				return
 			}
 		}
@@ -93,6 +102,7 @@ func (f *fit) solve(level richness) (guess, bool) {
 	for _, s := range sides {
 		s.region = s.view.region(s.roots...)
 	}
+	f.favourMeans(sides[1].region)
 	if !f.choose(level, sides[0].region) {
 		return guess{}, false
 	}
@@ -104,12 +114,12 @@ func (f *fit) solve(level richness) (guess, bool) {
 		}
 	}
 	misses := 0
-	for range mostRounds {
-		solution, exact := f.program.Simplest()
-		if !exact {
+	for start, round := f.inner.Meter.Work(), 0; round < mostRounds && f.inner.Meter.Work()-start < fitBudget/2; round++ {
+		solution, exact := f.program.Simplest(mostUsed)
+		if exact = exact && len(filtered(solution, func(r *big.Rat) bool { return r.Sign() != 0 })) <= mostUsed; !exact {
 			misses++
 		}
-		if solution == nil || misses > mostMisses || len(filtered(solution, func(r *big.Rat) bool { return r.Sign() != 0 })) > mostUsed {
+		if solution == nil || misses > mostMisses {
 			break
 		}
 		found, broken := f.guess(solution, sides[0].region), false
@@ -125,13 +135,24 @@ func (f *fit) solve(level richness) (guess, bool) {
 	return guess{}, false
 }
 
+// favourMeans puts samples where an entry is at its mean, since a tangent would touch there.
+func (f *fit) favourMeans(region *floats.Region) {
+	for _, w := range f.weights() {
+		for _, x := range f.entriesOf(f.inner.G.Total(f.terms()...)) {
+			for _, mean := range f.meansOf(x, w) {
+				region.Favour(f.inner.G.LessEq(x, mean))
+			}
+		}
+	}
+}
+
 // addRow passes over a point at which a formula has no value, unless the solution does without that formula there.
 func (f *fit) addRow(s *side, p floats.Point, unused bool) bool {
 	n := len(f.moments)
 	values := make([]float64, len(s.parts))
 	for k, part := range s.parts {
 		switch values[k] = part.At(p); {
-		case floats.IsFinite(values[k]) && !part.Overflowed:
+		case part.IsPrecise(), unused && floats.IsFinite(values[k]) && !part.Overflowed:
 		case unused && k > n:
 			values[k] = 0
 		default:
@@ -143,7 +164,7 @@ func (f *fit) addRow(s *side, p floats.Point, unused bool) bool {
 		product := s.sign * values[1+k] * values[1+n+k]
 		constant, size = constant+product, size+math.Abs(product)
 	}
-	if math.Abs(constant) > 1e-12*size { // less is rounding, which scaling the row would blow up
+	if math.Abs(constant) > 1e-10*size { // less is rounding, which scaling the row would blow up
 		row[len(f.unknowns)] = constant
 	}
 	for k, x := range f.unknowns {
@@ -228,7 +249,7 @@ func (f *fit) breaking(s *side, found guess) []floats.Point {
 	if s.sign < 0 {
 		c = g.LessEq(g.Total(generate(len(f.moments), func(k int) node { return g.Mul(found.coefficients[k], f.moments[k].value) })...), f.gap)
 	}
-	return f.under(s, found).Breaking(c, newRows)
+	return f.under(s, found).Deepest(c, newRows)
 }
 
 // settles reports whether the sum seems to give the conclusion. For a strict one, it may have to be strict too.
@@ -237,8 +258,12 @@ func (f *fit) settles(found *guess, sides []*side) bool {
 		return false
 	}
 	for _, found.op = range []expr.Op{expr.OpLessEq, expr.OpLess} {
-		if f.under(sides[0], *found, f.comparison(found.op, found.coefficients, sides[0].of)).Breaking(f.show, 1) == nil {
-			return found.op == expr.OpLessEq || f.under(sides[1], *found).Breaking(f.comparison(found.op, found.coefficients, sides[1].of), 1) == nil
+		sum := f.comparison(found.op, found.coefficients, sides[0].of)
+		if f.inner.G.Op(sum).IsComparison() {
+			sum = f.inner.cancelled(sum)
+		}
+		if f.under(sides[0], *found, sum).Breaking(f.show) == nil {
+			return found.op == expr.OpLessEq || f.under(sides[1], *found).Breaking(f.comparison(found.op, found.coefficients, sides[1].of)) == nil
 		}
 	}
 	return false

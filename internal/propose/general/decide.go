@@ -13,9 +13,12 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
 )
 
-// The work for one inequality between numbers: with the facts that it seems to need, and then with all.
-// The dearest among the tests, the last step of Hoeffding's lemma, takes about half of the first.
-const firstBudget, termBudget, secondBudget = 1_500_000, 15_000_000, 2_000_000
+// The work for one inequality between numbers: at first, then with patience, and last with all the facts.
+// Only the first is left for a claim once mostPatience such inequalities have failed.
+const (
+	firstBudget, termBudget, secondBudget = 1_500_000, 8_000_000, 2_000_000
+	mostPatience                          = 2
+)
 
 // decide proves the conclusion as one about numbers, from as few of the view's facts as samples allow.
 func (v *view) decide(st state) *proof {
@@ -28,8 +31,8 @@ func (v *view) decide(st state) *proof {
 	if used := v.bearing(bounds, nil); v.scalar(used, 0) != nil {
 		return v.conclude(st, used, 0)
 	}
-	if v.regionOf(atoms, facts, show).Breaking(show, 1) != nil {
-		return nil
+	if v.regionOf(atoms, facts, show).Breaking(show) != nil {
+		return v.absurd(st, atoms)
 	}
 	needed := v.bearing(facts, v.needed(atoms, bounds, facts, show))
 	hinted := v.bearing(facts, filtered(facts, v.isHint))
@@ -39,14 +42,32 @@ func (v *view) decide(st state) *proof {
 	case v.scalar(needed, firstBudget) != nil:
 		return v.conclude(st, needed, firstBudget)
 	}
+	if p, applied := v.pinned(st, v.regionOf(atoms, needed, show)); applied {
+		return p
+	}
 	if p := v.eased(st, needed); p != nil {
 		return p
 	}
 	switch {
+	case v.patience >= mostPatience:
 	case v.scalar(needed, termBudget) != nil:
 		return v.conclude(st, needed, termBudget)
 	case len(facts) > len(needed) && v.scalar(facts, secondBudget) != nil:
 		return v.conclude(st, facts, secondBudget)
+	default:
+		v.patience++
+	}
+	return nil
+}
+
+// absurd looks for a contradiction among the other facts at the indices of some atoms.
+func (v *view) absurd(st state, atoms []node) *proof {
+	others := filtered(v.AtomsIn(v.normals...), func(n node) bool { return v.hasIndex(n) && !slices.Contains(atoms, n) })
+	if len(others) == 0 || !slices.ContainsFunc(atoms, v.hasIndex) {
+		return nil
+	}
+	if facts, all := v.connected(others...); len(v.regionOf(all, facts).Samples(fewSamples)) == 0 && v.scalar(facts, firstBudget) != nil {
+		return v.conclude(st, facts, firstBudget)
 	}
 	return nil
 }
@@ -88,18 +109,18 @@ func (v *view) needed(atoms []node, bounds, facts []candidate, show node) (neede
 	slices.SortStableFunc(facts, func(a, b candidate) int { return cmp.Compare(v.price(a), v.price(b)) })
 	for range facts {
 		r := v.regionOf(atoms, slices.Concat(bounds, needed), show)
-		points := r.Breaking(show, 1)
-		if points == nil {
+		point := r.Breaking(show)
+		if point == nil {
 			break
 		}
-		next := slices.IndexFunc(facts, func(c candidate) bool { return r.Compile(v.normal(c)).At(points[0]) != 1 })
+		next := slices.IndexFunc(facts, func(c candidate) bool { return r.Compile(v.normal(c)).At(point) != 1 })
 		if next < 0 {
 			return facts
 		}
 		needed = append(needed, facts[next])
 	}
 	for k := len(needed) - 2; k >= 0; k-- {
-		if rest := slices.Delete(slices.Clone(needed), k, k+1); v.regionOf(atoms, slices.Concat(bounds, rest), show).Breaking(show, 1) == nil {
+		if rest := slices.Delete(slices.Clone(needed), k, k+1); v.regionOf(atoms, slices.Concat(bounds, rest), show).Breaking(show) == nil {
 			needed = rest
 		}
 	}
@@ -149,6 +170,9 @@ func (s *solver) remembered(r reduce.Reduced, budget int64) (records []kernel.Re
 	case records != nil || budget == 0:
 	case budget < 0:
 		_ = s.Last(r.Problem, secondBudget, func(k *kernel.Kernel, goal kernel.Goal) {
+			if records = asMultiple(k, goal, r); records != nil {
+				return
+			}
 			if d, err := combine.Prove(k, goal, multipliers.Options{MaxRaise: 2}); err == nil {
 				records = recorded(k, d)
 			}
@@ -161,6 +185,22 @@ func (s *solver) remembered(r reduce.Reduced, budget int64) (records []kernel.Re
 	}
 	s.scalars[key] = records
 	return records
+}
+
+// asMultiple tries the conclusion as a variable times the last fact.
+func asMultiple(k *kernel.Kernel, goal kernel.Goal, r reduce.Reduced) []kernel.Record {
+	g, steps := k.G, r.Problem.Steps
+	if len(steps) < 2 || !g.Op(steps[len(steps)-2].Cond).IsComparison() {
+		return nil
+	}
+	fact := steps[len(steps)-2].Cond
+	for _, w := range g.Vars(goal.Show) {
+		step := kernel.Combination(g.Int(1), []kernel.Summand{{Multiplier: g.Var(w), Lesser: g.Arg(fact, 0), Greater: g.Arg(fact, 1), Op: g.Op(fact)}})
+		if _, err := k.Apply(goal, step); err == nil {
+			return recorded(k, &kernel.Derivation{Goal: goal, Step: step})
+		}
+	}
+	return nil
 }
 
 // conclude takes the moves of some facts, and then the step that scalar has found from them.
@@ -195,120 +235,4 @@ func (s *solver) using(g goal, st state, used []candidate, then func(goal) *proo
 		}
 	}
 	return s.steps(g, st, moves, then)
-}
-
-// eased proves the conclusion with a bound in place of a total that one fact bounds. That has a variable fewer and no hypothesis to use up.
-// The step back to the total sees the bound as one number.
-func (v *view) eased(st state, needed []candidate) *proof {
-	g, show := v.G, v.z.Normal(v.goal.Show)
-	for _, x := range slices.Backward(v.AtomsIn(show)) {
-		holds := func(c candidate) bool { return slices.Contains(v.atomsOf(v.normal(c)), x) }
-		bounding := filtered(needed, func(c candidate) bool {
-			return holds(c) && (len(v.atomsOf(v.normal(c))) > 1 || v.size(v.normal(c)) > 3)
-		})
-		if len(bounding) != 1 || st.has(x) || v.Atom(x).Kind == reduce.Entry || v.Atom(x).IsSymbol() && v.standsFor[x] == 0 || !g.Op(v.normal(bounding[0])).IsComparison() {
-			continue
-		}
-		sides := g.Args(v.normal(bounding[0]))
-		bound := v.solved(sides[0], sides[1], x)
-		if bound == expr.None || len(g.Args(bound)) == 0 || v.Atom(bound).Kind != "" {
-			continue
-		}
-		bound = v.shortest(bound)
-		rest := (&view{solver: v.solver, goal: v.goal, z: v.z, indices: v.indices}).with(filtered(v.facts, func(c candidate) bool { return !holds(c) })...)
-		order, there := g.LessEq(x, bound), g.Substitute(show, map[node]node{x: bound})
-		if !v.region(order).Seems(order) {
-			order = g.LessEq(bound, x)
-		}
-		if rest.region(there).Breaking(there, 1) != nil {
-			continue
-		}
-		st = st.after(x)
-		return v.having(st, there, rest, func(v *view) *proof {
-			return v.having(st, order, v, func(v *view) *proof {
-				y := v.nameFor(v.goal, bound)
-				return v.steps(v.goal, st, append([]move{by(reduce.Name, y, bound)}, v.replacement(v.goal, bound, y)...), func(next goal) *proof {
-					last := v.on(next)
-					for _, used := range [][]candidate{
-						last.bearing(last.facts, []candidate{{fact: order}, {fact: there}}), last.bearing(last.facts, append(slices.Clip(needed), candidate{fact: there})),
-					} {
-						if last.scalar(used, firstBudget) != nil {
-							return last.conclude(st, used, firstBudget)
-						}
-					}
-					return nil
-				})
-			})
-		})
-	}
-	return nil
-}
-
-// on is the view of a goal with more facts, or another conclusion.
-func (v *view) on(g goal) *view { return v.viewOf(g).with(v.facts...) }
-
-// having decides a condition from the facts of a view, and goes on with it.
-func (v *view) having(st state, c node, from *view, then func(*view) *proof) *proof {
-	owed, left := v.Apply(v.goal, reduce.Have, c)
-	p := &proof{move: by(reduce.Have, c), goal: v.goal}
-	for _, debt := range owed {
-		there := *from
-		there.goal = debt
-		if p.owed = append(p.owed, there.decide(st)); slices.Contains(p.owed, nil) {
-			return nil
-		}
-	}
-	for _, next := range left {
-		if p.left = append(p.left, then(v.on(next))); slices.Contains(p.left, nil) {
-			return nil
-		}
-	}
-	return p
-}
-
-// unweighted proves an inequality between multiples of a probability without it.
-func (s *solver) unweighted(g goal, st state) (*proof, bool) {
-	if !s.isComparison(g.Show) || !s.mentions(g.Show, reduce.Entry) || st.has(g.Show) {
-		return nil, false
-	}
-	v := s.viewOf(g)
-	show, zero := v.z.Normal(g.Show), s.G.Int(0)
-	if !s.G.Op(show).IsComparison() {
-		return nil, false
-	}
-	for _, c := range filtered(v.facts, v.isBound) {
-		lesser, w := s.G.Arg(v.normal(c), 0), s.G.Arg(v.normal(c), 1)
-		if lesser != zero || s.Atom(w).Kind != reduce.Entry || s.G.Op(show) == expr.OpLess && s.G.Op(v.normal(c)) != expr.OpLess ||
-			!isMultiple(s.G, s.G.Arg(show, 0), w) || !isMultiple(s.G, s.G.Arg(show, 1), w) {
-			continue
-		}
-		bare := s.G.Substitute(show, map[node]node{w: s.G.Int(1)})
-		if s.G.IsConstant(bare) || s.G.Op(v.normal(c)) != expr.OpLess && len(filtered(v.facts, func(c candidate) bool { return slices.Contains(s.AtomsIn(v.normal(c)), w) })) > 1 {
-			continue // where the weight is 0, the rest may fail
-		}
-		st, s.reasons[bare] = st.after(g.Show), withoutWeight
-		return s.step(g, st, by(reduce.Have, bare), func(next goal) *proof {
-			v := s.viewOf(next)
-			if used := []candidate{c, {fact: bare}}; v.scalar(used, -1) != nil {
-				return v.conclude(st, used, -1)
-			}
-			return v.withSigns(false, show).decide(st)
-		})
-	}
-	return nil, false
-}
-
-// isMultiple reports whether n is, by its form, w times what lacks w.
-func isMultiple(g *expr.Graph, n, w node) bool {
-	args := g.Args(n)
-	lacks := func(k int) bool { return !g.DependsOn(args[k], w) }
-	switch g.Op(n) {
-	case expr.OpAdd, expr.OpSub, expr.OpNeg:
-		return !slices.ContainsFunc(args, func(arg node) bool { return !isMultiple(g, arg, w) })
-	case expr.OpMul:
-		return lacks(0) && isMultiple(g, args[1], w) || lacks(1) && isMultiple(g, args[0], w)
-	case expr.OpDiv:
-		return lacks(1) && isMultiple(g, args[0], w)
-	}
-	return n == w || g.IsInt(n, 0)
 }

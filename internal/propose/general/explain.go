@@ -181,6 +181,9 @@ func (e *explainer) summand(s kernel.Summand) string {
 			return ""
 		}
 	}
+	if slices.ContainsFunc(c.moves, func(m move) bool { return m.rule == reduce.Swap }) { // a reader changes the order of a sum unasked
+		return ""
+	}
 	if isSum(g, gap) && !e.graph.IsInt(s.Multiplier, 1) {
 		text = "(" + text + ")"
 	}

@@ -1,7 +1,6 @@
 package general
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -46,7 +45,11 @@ func (s *solver) outlineSums(p *proof) (lines []string, ok bool) {
 		if len(greatest) == 0 {
 			return nil, false
 		}
-		lines = []string{"let " + text(greatest[len(greatest)-1]) + " be reached at the index " + text(p.terms[1])}
+		if slices.ContainsFunc(p.left, func(part *proof) bool { return s.usesIndex(part, p.terms[1]) }) {
+			lines = []string{"let " + text(greatest[len(greatest)-1]) + " be reached at the index " + text(p.terms[1])}
+		}
+	case reduce.Cases:
+		return s.outlineFinite(p)
 	case reduce.Name, reduce.Replace:
 		// A name that reads as its term, or the total of some probabilities, is no news.
 		if s.standsFor[p.terms[0]] == 0 && s.standsFor[p.terms[1]] == 0 && (s.Atom(p.terms[0]).Kind != reduce.Total || s.G.IsInt(p.terms[1], 0)) {
@@ -59,6 +62,53 @@ func (s *solver) outlineSums(p *proof) (lines []string, ok bool) {
 		lines = append(lines, s.outline(part)...)
 	}
 	return lines, true
+}
+
+func (s *solver) usesIndex(p *proof, i node) bool {
+	return slices.ContainsFunc(p.facts, func(k int) bool { return s.occurs(i, p.goal.Facts[k]) }) ||
+		slices.ContainsFunc(slices.Concat(p.owed, p.left), func(part *proof) bool { return s.usesIndex(part, i) })
+}
+
+// outlineFinite names the two cases of a total that may be infinite. It reports false for any other cases.
+func (s *solver) outlineFinite(p *proof) (lines []string, ok bool) {
+	total := expr.None
+	s.Walk(roots(p.goal), func(n node) bool {
+		if args := s.G.Args(n); total == expr.None && s.G.Op(n) == expr.OpIf && args[0] == p.terms[0] && s.G.IsInf(args[2], 1) && s.TruthIn(args[0]) != expr.None {
+			total = args[1]
+		}
+		return true
+	})
+	if total == expr.None {
+		return nil, false
+	}
+	for _, part := range p.left {
+		inner, is := s.outline(part), " is infinite"
+		if s.Knows(part.goal, p.terms[0]) {
+			is = " is finite"
+		}
+		if heading := "if " + s.printer(p.goal).text(total) + is; is == " is infinite" && slices.Equal(inner, []string{byNumbers}) {
+			lines = append(lines, heading+", this is plain")
+		} else {
+			lines = append(append(lines, heading+":"), indented(inner)...)
+		}
+	}
+	return lines, true
+}
+
+// isMean reports whether a term is a total over the atoms of a law.
+func (s *solver) isMean(n node) bool {
+	return s.Atom(n).Kind == reduce.Total && s.isLaw(s.ScopeOf(s.Atom(n)))
+}
+
+// valued is a comparison with the totals that have a plain value put in.
+func (s *solver) valued(g goal, c node) node {
+	z, values := s.Normalizer(g), map[node]node{}
+	for _, n := range s.AtomsIn(c) {
+		if value := z.Normal(n); s.Atom(n).Kind == reduce.Total && !s.mentions(value, reduce.Total) {
+			values[n] = value
+		}
+	}
+	return s.G.With(c, mapped(s.G.Args(c), func(side node) node { return s.shortest(s.G.Substitute(side, values)) })...)
 }
 
 // outlineAddUp gives the inequality at one index, what is left to say of its proof, and its sum.
@@ -81,138 +131,12 @@ func (s *solver) outlineAddUp(p *proof, reason string) []string {
 	if rest := s.outline(inner); len(rest) > 1 || len(rest) == 1 && strings.HasPrefix(rest[0], byNumbers+",") {
 		lines = append(lines, indented(indented(rest))...)
 	}
-	return append(lines, how+":", "  "+printer.text(p.terms[0]))
+	sum := s.valued(p.goal, p.terms[0])
+	if s.G.IsConstant(sum) {
+		sum = p.terms[0]
+	}
+	return append(lines, how+":", "  "+printer.text(sum))
 }
 
 // withoutWeight marks an inequality that stands for its multiple by a probability.
 const withoutWeight = "without its weight"
-
-func (p *printer) span(scope reduce.Scope) string {
-	return p.text(scope.Range[0]) + ".." + p.text(scope.Range[1])
-}
-
-// lawOver names the law whose atoms a range counts, and a draw from it. Both are empty for any other range.
-func (p *printer) lawOver(scope reduce.Scope) (law, draw string) {
-	law, ok := strings.CutSuffix(p.Atom(scope.Range[1]).Name, reduce.CountOfLaw)
-	if !ok {
-		return "", ""
-	}
-	return law, cmp.Or(p.Draws[p.weightsOf(law, scope)], "x")
-}
-
-func (p *printer) weightsOf(law string, scope reduce.Scope) node {
-	return p.Symbol(law+reduce.WeightsOfLaw, reduce.Sort{Shape: reduce.Vector, Length: scope.Range[1]})
-}
-
-// ofSums writes the atoms that come from entries, laws and divergences. It is empty for any other.
-func (p *printer) ofSums(n node) string {
-	a := p.Atom(n)
-	if call, ok := p.Calls[n]; ok && !slices.ContainsFunc(call.Args, func(arg node) bool { return p.Sort(arg).Shape != reduce.Vector }) {
-		return p.call(call.Builtin, call.Args...)
-	}
-	switch {
-	case a.Kind == reduce.Entry || a.Kind == reduce.Row:
-		return p.entry(a)
-	case a.Kind == reduce.Every:
-		return p.binding("all", n)
-	case a.Kind == reduce.Total && p.G.IsInt(a.Body(), 1):
-		return p.text(p.Simplify(p.G.Add(p.G.Sub(a.Args[1], a.Args[0]), p.G.Int(1))))
-	case a.Kind != reduce.Total && a.Kind != reduce.Greatest:
-		return ""
-	}
-	if law, draw := p.lawOver(p.ScopeOf(a)); law != "" && a.Kind == reduce.Total {
-		return p.expectation(n, law, draw)
-	}
-	word := map[reduce.Kind]string{reduce.Total: "sum", reduce.Greatest: "max"}[a.Kind]
-	switch {
-	case !p.isPlain(a):
-		return p.binding(word, n)
-	case a.Kind == reduce.Total && p.G.Op(a.Body()) == expr.OpMul && !p.isLinear(a.Body()):
-		return p.call(word, a.Body())
-	}
-	return ""
-}
-
-// isLinear reports whether both factors of a product vary with the index, and are at most sums of multiples of entries.
-func (p *printer) isLinear(product node) bool {
-	return !slices.ContainsFunc(p.G.Args(product), p.IsClosed) && !slices.ContainsFunc(p.G.Reachable(product), func(n node) bool {
-		return !p.IsClosed(n) && !slices.Contains([]expr.Op{expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg}, p.G.Op(n))
-	})
-}
-
-// isPlain reports whether a binder reads its index only as that of vectors, so that it can be written without one.
-func (p *printer) isPlain(binder reduce.Atom) bool {
-	var plain func(n node) bool
-	plain = func(n node) bool {
-		switch a := p.Atom(n); {
-		case p.IsClosed(n), a.Kind == reduce.Entry && a.Args[1] == binder.Variable() && p.IsClosed(a.Args[0]):
-			return true
-		case a.Kind == reduce.Total: // a mean of vectors
-			law, _ := p.lawOver(p.ScopeOf(a))
-			return law != ""
-		default:
-			return a.Kind == "" && !slices.ContainsFunc(a.Args, func(arg node) bool { return !plain(arg) })
-		}
-	}
-	return p.G.IsInt(binder.Args[0], 1) && plain(binder.Body())
-}
-
-// entry writes a draw for an atom of a law, and the law's name for its probabilities.
-func (p *printer) entry(a reduce.Atom) string {
-	of, index := p.Atom(a.Args[0]), p.Atom(a.Args[1])
-	if law, ok := strings.CutSuffix(of.Name, reduce.AtomsOfLaw); ok {
-		if draw, isDraw := strings.CutPrefix(index.Name, "~"); isDraw {
-			return draw
-		}
-		_, draw := p.lawOver(p.Indices(p.Symbol(law+reduce.CountOfLaw, numberSort)))
-		return draw + "[" + p.text(a.Args[1]) + "]"
-	}
-	if law, ok := strings.CutSuffix(of.Name, reduce.WeightsOfLaw); ok {
-		return law + "[" + p.text(a.Args[1]) + "]"
-	}
-	if of.Kind == reduce.Row && index.Kind != reduce.Bound && !strings.HasSuffix(p.Atom(of.Args[0]).Name, reduce.AtomsOfLaw) {
-		return p.text(of.Args[0]) + "[" + p.text(of.Args[1]) + ", " + p.text(a.Args[1]) + "]"
-	}
-	return ""
-}
-
-// unused is a symbol for a binder's variable, with the first of some names that the binder and those around it lack.
-func (p *printer) unused(binder node, names ...string) node {
-	taken := slices.Clone(p.bound)
-	p.Walk([]node{binder}, func(n node) bool { taken = append(taken, p.Atom(n).Name); return true })
-	for primes := ""; ; primes += "'" {
-		for _, name := range names {
-			if !slices.Contains(taken, name+primes) && !slices.Contains(taken, strings.TrimPrefix(name, "~")+primes) {
-				return p.Symbol(name+primes, numberSort)
-			}
-		}
-	}
-}
-
-func (p *printer) within(variable, body node) string {
-	p.bound = append(p.bound, p.Atom(variable).Name)
-	defer func() { p.bound = p.bound[:len(p.bound)-1] }()
-	return p.text(body)
-}
-
-func (p *printer) binding(word string, n node) string {
-	i := p.unused(n, "i", "j", "l")
-	return word + "(" + p.within(i, p.Open(n, i)) + " for " + p.text(i) + " in " + p.span(p.ScopeOf(p.Atom(n))) + ")"
-}
-
-func (p *printer) expectation(n node, law, draw string) string {
-	g, scope := p.G, p.ScopeOf(p.Atom(n))
-	i := p.unused(n, "~"+draw)
-	term, weight := p.Open(n, i), p.Make(reduce.Entry, p.weightsOf(law, scope), i)
-	if !isMultiple(g, term, weight) {
-		return p.binding("sum", n)
-	}
-	word, body := "E", g.Substitute(term, map[node]node{weight: g.Int(1)})
-	switch {
-	case g.IsConstant(body):
-		return p.text(body)
-	case g.Op(body) == expr.OpIf && g.IsInt(g.Arg(body, 1), 1) && g.IsInt(g.Arg(body, 2), 0):
-		word, body = "Pr", g.Arg(body, 0)
-	}
-	return word + "(" + p.within(i, body) + " for " + p.Atom(i).Name[1:] + " ~ " + law + ")"
-}

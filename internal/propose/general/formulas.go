@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
 )
@@ -14,123 +13,15 @@ import (
 type richness int
 
 const (
-	// lagrange keeps the slopes of the gap, and adds multiples of the totals that hypotheses bind. That is enough for a concave gap.
-	lagrange richness = iota
+	// unaided keeps the slopes of the gap, and adds multiples of the totals that are fixed. That is enough for a concave gap.
+	unaided richness = iota
+	// lagrange does so with the hypotheses on totals too.
+	lagrange
 	// secants also moves those slopes, and compares one term with its total.
 	secants
 	// touching adds the values and slopes of the terms where an inequality may be tight.
 	touching
 )
-
-// gaps lists numbers that are not negative just where the conclusion holds: its own gap, and that solved for each total.
-// One of them may be concave though the others are not. For a strict conclusion the last is -1, which asks for a contradiction.
-func (u *summation) gaps() (gaps []node) {
-	v, g := u.outer, u.outer.G
-	if u.absurd || !g.Op(u.show).IsComparison() || slices.Contains(g.Reachable(u.show), g.Inf()) {
-		return []node{g.Int(-1)}
-	}
-	gap := v.gapOf(u.show)
-	gaps = []node{gap}
-	region := v.region(u.show)
-	for _, m := range u.moments {
-		if m.variable == expr.None || u.isCount(m) || !g.DependsOn(gap, m.variable) {
-			continue
-		}
-		bound := v.solved(g.Arg(u.show, 0), g.Arg(u.show, 1), m.variable)
-		if bound == expr.None {
-			continue
-		}
-		solved := g.Sub(g.Substitute(m.value, map[node]node{m.variable: bound}), m.value)
-		for _, signed := range []node{solved, g.Sub(m.value, g.Substitute(m.value, map[node]node{m.variable: bound}))} {
-			if agreement(region, signed, gap) > 0 && !slices.ContainsFunc(gaps, func(known node) bool { return isProportional(region, known, signed) }) {
-				gaps = append(gaps, signed)
-			}
-		}
-	}
-	return gaps
-}
-
-// solved is the x at which two sides are equal, if x occurs once under operations that can be undone. Otherwise it is expr.None.
-func (s *solver) solved(side, other, x node) node {
-	g := s.G
-	if !g.DependsOn(side, x) {
-		side, other = other, side
-	}
-	for side != x {
-		args := g.Args(side)
-		holding := filtered(args, func(n node) bool { return g.DependsOn(n, x) })
-		if len(holding) != 1 || g.DependsOn(other, x) {
-			return expr.None
-		}
-		first := holding[0] == args[0]
-		rest := args[0]
-		if first {
-			rest = args[len(args)-1]
-		}
-		switch op := g.Op(side); {
-		case op == expr.OpAdd:
-			other = g.Sub(other, rest)
-		case op == expr.OpMul:
-			other = g.Div(other, rest)
-		case op == expr.OpSub && first:
-			other = g.Add(other, rest)
-		case op == expr.OpDiv && first:
-			other = g.Mul(other, rest)
-		case op == expr.OpSub, op == expr.OpDiv:
-			other = g.Binary(op, rest, other)
-		case op == expr.OpNeg:
-			other = g.Neg(other)
-		case op == expr.OpExp:
-			other = g.Log(other)
-		case op == expr.OpLog:
-			other = g.Exp(other)
-		case op == expr.OpExpm1:
-			other = g.Log(g.Add(g.Int(1), other))
-		case op == expr.OpLog1p:
-			other = g.Sub(g.Exp(other), g.Int(1))
-		case op == expr.OpSqrt:
-			other = g.Square(other)
-		case op == expr.OpPowInt:
-			other = g.Pow(other, g.Frac(1, int64(g.Aux(side))))
-		case op == expr.OpPow && first:
-			other = g.Pow(other, g.Div(g.Int(1), rest))
-		default:
-			return expr.None
-		}
-		side = holding[0]
-	}
-	if g.DependsOn(other, x) {
-		return expr.None
-	}
-	return other
-}
-
-// fewSamples is enough to tell two formulas apart.
-const fewSamples = 30
-
-// ratios lists a/b at the samples where that is a number other than 0.
-func ratios(r *floats.Region, a, b node) (found []float64) {
-	top, bottom := r.Compile(a), r.Compile(b)
-	for _, p := range r.Samples(fewSamples) {
-		if ratio := top.At(p) / bottom.At(p); floats.IsFinite(ratio) && ratio != 0 {
-			found = append(found, ratio)
-		}
-	}
-	return found
-}
-
-// agreement is positive if two formulas mostly have one sign.
-func agreement(r *floats.Region, a, b node) (votes float64) {
-	for _, ratio := range ratios(r, a, b) {
-		votes += math.Copysign(1, ratio)
-	}
-	return votes
-}
-
-func isProportional(r *floats.Region, a, b node) bool {
-	found := ratios(r, a, b)
-	return len(found) > 0 && slices.Max(found)-slices.Min(found) <= 1e-9*math.Abs(found[0])
-}
 
 // addends multiplies out the sums in the numerators of a formula.
 func (s *solver) addends(n node) (parts []node) {
@@ -143,6 +34,10 @@ func (s *solver) addends(n node) (parts []node) {
 			parts = append(parts, mapped(s.addends(args[1]), func(right node) node { return g.Mul(left, right) })...)
 		}
 		return parts[:min(len(parts), mostUnknowns)]
+	case expr.OpPowInt:
+		if parts = s.addends(args[0]); g.Aux(n) == 2 && len(parts) == 2 && slices.ContainsFunc(parts, g.IsConstant) {
+			return []node{g.Square(parts[0]), g.Mul(parts[0], parts[1]), g.Square(parts[1])}
+		}
 	case expr.OpDiv:
 		return mapped(s.addends(args[0]), func(top node) node { return g.Div(top, args[1]) })
 	}
@@ -178,8 +73,13 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 	hypotheses := mapped(filtered(facts, func(c candidate) bool {
 		n := v.normal(c)
 		return isFree(c) && g.Op(n).IsComparison() && slices.ContainsFunc(f.moments, func(m moment) bool { return !f.isCount(m) && slices.Contains(v.AtomsIn(n), m.variable) })
-	}), func(c candidate) node { return v.gapOf(v.normal(c)) })
-	inTerms := v.AtomsIn(append(mapped(f.moments, func(m moment) node { return m.term }), hypotheses...)...)
+	}), func(c candidate) node { return f.straightened(v.normal(c)) })
+	if level == lagrange && len(hypotheses) == 0 {
+		return false
+	} else if level == unaided {
+		hypotheses = nil
+	}
+	inTerms, bound := v.AtomsIn(mapped(f.moments, func(m moment) node { return m.term })...), v.AtomsIn(hypotheses...)
 	var free []int
 	var straight []node
 	for k, m := range f.moments {
@@ -188,14 +88,18 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 		if shared || len(ratios(region, slope, g.Int(1))) == 0 {
 			slope = g.Int(0)
 		}
-		f.slopes = append(f.slopes, slope)
 		curved := overlap(v.AtomsIn(slope), variables)
-		switch {
-		case f.isCount(m) && level == lagrange && m.variable != expr.None && !g.DependsOn(f.gap, m.variable):
-		case m.variable == expr.None, f.isCount(m), g.IsInt(slope, 0), slices.Contains(inTerms, m.variable), curved && level > lagrange:
-			free = append(free, k)
-		case !curved && m.value == m.variable:
+		if f.slopes = append(f.slopes, slope); curved && level > lagrange {
+			f.slopes[k] = g.Int(0)
+		}
+		absent, inside := m.variable != expr.None && !g.DependsOn(f.gap, m.variable), slices.Contains(inTerms, m.variable)
+		if !curved && !inside && m.value == m.variable && !f.isCount(m) && (absent || !slices.Contains(bound, m.variable)) {
 			straight = append(straight, m.variable)
+		}
+		switch {
+		case absent && !inside && (level == unaided || level == lagrange && f.isCount(m)):
+		case m.variable == expr.None, f.isCount(m), g.IsInt(slope, 0), inside, slices.Contains(bound, m.variable), curved && level > lagrange:
+			free = append(free, k)
 		}
 	}
 	formulas := f.formulas(level, hypotheses)
@@ -210,6 +114,17 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 	}
 	f.unknowns = f.unknowns[:min(len(f.unknowns), mostUnknowns)]
 	return len(f.moments) > 0
+}
+
+// straightened is the gap of a hypothesis, up to its sign, solved for its total if it has just one.
+func (f *fit) straightened(c node) node {
+	v, g := f.outer, f.outer.G
+	if own := filtered(f.moments, func(m moment) bool { return m.variable != expr.None && !f.isCount(m) && g.DependsOn(c, m.variable) }); len(own) == 1 {
+		if bound := v.solved(g.Arg(c, 0), g.Arg(c, 1), own[0].variable); bound != expr.None {
+			return g.Sub(g.Substitute(own[0].value, map[node]node{own[0].variable: bound}), own[0].value)
+		}
+	}
+	return v.gapOf(c)
 }
 
 func (f *fit) formulas(level richness, hypotheses []node) []node {
@@ -259,8 +174,8 @@ func (f *fit) formulas(level richness, hypotheses []node) []node {
 func (f *fit) touchingFormulas() (formulas []node) {
 	v, g := f.inner, f.inner.G
 	for _, w := range f.weights()[:min(1, len(f.weights()))] {
-		for k, m := range f.moments {
-			shape, factor := f.perWeight(m, w), f.slopes[k]
+		for _, m := range f.moments {
+			shape, factor := f.perWeight(m, w), f.slope(f.gap, m)
 			if g.IsInt(factor, 0) {
 				factor = g.Int(1)
 			}
@@ -276,61 +191,22 @@ func (f *fit) touchingFormulas() (formulas []node) {
 					formulas = append(formulas, mapped(parts, func(part node) node { return g.Mul(factor, part) })...)
 					formulas = append(formulas, g.Mul(at, value), value)
 				}
+				// A line that meets the tangent plane at a threshold and at the mean.
+				for _, at := range f.thresholds(x) {
+					for _, mean := range f.meansOf(x, w) {
+						for _, piece := range f.pieces(f.gap) {
+							rise := g.Div(piece, v.shortest(g.Sub(at, mean)))
+							formulas = append(formulas, rise, g.Mul(rise, mean))
+						}
+					}
+				}
 			}
 		}
 	}
 	for _, m := range f.moments {
-		formulas = append(formulas, m.value, g.Square(m.value))
+		formulas = append(formulas, m.value, g.Square(m.value), g.Div(g.Int(1), m.value))
 	}
 	return formulas
-}
-
-// perWeight is the term of a moment without its weight.
-func (u *summation) perWeight(m, weight moment) node {
-	if g := u.inner.G; g.Op(weight.term) == expr.OpVar && isMultiple(u.inner.G, m.term, weight.term) {
-		return g.Substitute(m.term, map[node]node{weight.term: g.Int(1)})
-	}
-	return m.term
-}
-
-func (u *summation) entriesOf(term node) []node {
-	return filtered(u.inner.AtomsIn(term), func(n node) bool { return u.inner.occurs(u.index, n) })
-}
-
-// landmarks are 0, the mean of an entry, and its bounds.
-func (u *summation) landmarks(x node, weight moment) []node {
-	g := u.inner.G
-	marks := []node{g.Int(0)}
-	for _, m := range u.moments {
-		if m != weight && u.perWeight(m, weight) == x {
-			marks = with(marks, g.Div(m.value, weight.value))
-		}
-	}
-	lower, upper := u.bounds(x)
-	return with(marks, slices.Concat(lower, upper, u.thresholds(x))...)
-}
-
-// bounds lists what the hypotheses put below and above an entry, apart from its index.
-func (u *summation) bounds(x node) (lower, upper []node) {
-	v, g := u.inner, u.inner.G
-	for _, c := range filtered(v.facts, isFree) {
-		n := v.normal(c)
-		if g.Op(n) != expr.OpLess && g.Op(n) != expr.OpLessEq {
-			continue
-		}
-		switch a, b := g.Arg(n, 0), g.Arg(n, 1); {
-		case b == x && !v.occurs(u.index, a):
-			lower = append(lower, a)
-		case v.occurs(u.index, b):
-		case a == x:
-			upper = append(upper, b)
-		case a == g.Abs(x):
-			lower, upper = append(lower, g.Neg(b)), append(upper, b)
-		case a == g.Neg(x) && v.Atom(b).Kind == reduce.Greatest:
-			lower = append(lower, g.Neg(b))
-		}
-	}
-	return lower, upper
 }
 
 // distinct keeps, from the shortest on, the formulas that mostly have a value and are no multiple of another.
@@ -348,6 +224,11 @@ func (f *fit) distinct(region *floats.Region, formulas []node) (kept []node) {
 			continue
 		}
 		if !slices.ContainsFunc(seen, func(other []float64) bool {
+			// A rational multiple is no other formula, but one by log(2) is.
+			const shortFractions = 720_720
+			if ratio := math.Abs(values[first] / other[first]); math.Abs(math.Remainder(max(ratio, 1/ratio)*shortFractions, 1)) > 1e-4 {
+				return false
+			}
 			for k, x := range values {
 				if y := other[k] * values[first] / other[first]; floats.IsFinite(x) && floats.IsFinite(other[k]) && !(math.Abs(x-y) <= 1e-9*math.Abs(x)) {
 					return false

@@ -106,12 +106,12 @@ func (v *view) totalsOf(atoms []node) (totals []node) {
 	return totals
 }
 
-// allTotals lists the atoms of the facts that are totals, or stand for one.
-func (v *view) allTotals() []node {
-	return filtered(v.AtomsIn(v.normals...), func(n node) bool {
-		return v.Atom(n).Kind == reduce.Total || v.Atom(n).Kind == reduce.Norm || v.standsFor[n] != 0
-	})
+// isTotal reports whether an atom is a total, or stands for one or its root.
+func (s *solver) isTotal(n node) bool {
+	return s.Atom(n).Kind == reduce.Total || s.Atom(n).Kind == reduce.Norm || s.standsFor[n] != 0
 }
+
+func (v *view) allTotals() []node { return filtered(v.AtomsIn(v.normals...), v.isTotal) }
 
 // withSigns adds the signs that the norms and totals in some terms seem to have. With summands, it adds that no term exceeds its total.
 func (v *view) withSigns(summands bool, terms ...node) *view {
@@ -153,8 +153,8 @@ func (v *view) signOfTerms(total node) node {
 	v.signs[key] = expr.None
 	inner, i := v.viewOf(bare).inside(scope)
 	term := inner.z.Normal(v.Open(total, i))
-	for _, n := range v.AtomsIn(term) {
-		for _, part := range filtered(inner.totalsOf([]node{n}), func(part node) bool { return slices.Contains(v.AtomsIn(inner.z.Normal(part)), n) }) {
+	for _, n := range filtered(v.AtomsIn(term), v.isTotal) {
+		for _, part := range filtered(inner.totalsOf([]node{n}), func(part node) bool { return part != total && slices.Contains(v.AtomsIn(inner.z.Normal(part)), n) }) {
 			if sign := inner.signOfTerms(part); sign != expr.None {
 				inner = inner.with(candidate{fact: sign})
 			}
@@ -170,7 +170,7 @@ func (v *view) signOfTerms(total node) node {
 		func(n node) node { return g.LessEq(zero, n) },
 		func(n node) node { return g.LessEq(n, zero) },
 	} {
-		if region.Seems(sign(term)) && region.Breaking(sign(term), 1) == nil {
+		if region.Seems(sign(term)) && region.Breaking(sign(term)) == nil {
 			v.signs[key] = sign(total)
 			break
 		}
@@ -205,6 +205,11 @@ func (v *view) connected(terms ...node) (facts []candidate, atoms []node) {
 	}
 	slices.SortFunc(atoms, func(a, b node) int { return cmp.Or(cmp.Compare(v.turn(a), v.turn(b)), cmp.Compare(a, b)) })
 	return facts, atoms
+}
+
+// hasIndex reports whether an atom, or what it stands for, depends on an index that a step has named.
+func (v *view) hasIndex(n node) bool {
+	return slices.ContainsFunc(v.indices, func(i node) bool { return v.Atom(i).IsSymbol() && n != i && v.occurs(i, cmp.Or(v.standsFor[n], n)) })
 }
 
 // links are the atoms through which a fact bears on a goal. One about some entries does not through its parameters alone.
@@ -247,7 +252,13 @@ func (v *view) region(terms ...node) *floats.Region {
 }
 
 func (v *view) regionOf(atoms []node, facts []candidate, terms ...node) *floats.Region {
-	r := floats.NewRegion(v.G, v.Meter, atoms, mapped(facts, v.normal))
+	r := floats.NewRegion(v.G, v.Meter, atoms, mapped(facts, func(c candidate) node {
+		// What stands on both sides of a sum would drown the rest in rounding.
+		if _, isSum := v.reasons[c.fact]; isSum && v.G.Op(v.normal(c)).IsComparison() {
+			return v.cancelled(v.normal(c))
+		}
+		return v.normal(c)
+	}))
 	for _, n := range terms {
 		if v.G.Op(n).IsComparison() {
 			n = v.G.Sub(v.G.Arg(n, 1), v.G.Arg(n, 0))
@@ -255,6 +266,10 @@ func (v *view) regionOf(atoms []node, facts []candidate, terms ...node) *floats.
 		r.Favour(n)
 	}
 	return r
+}
+
+func (s *solver) cancelled(c node) node {
+	return s.G.Compare(s.G.Op(c), s.G.Int(0), s.shortest(s.gapOf(c)))
 }
 
 func (s *solver) size(n node) int { return len(s.G.Reachable(n)) }

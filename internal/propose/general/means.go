@@ -46,15 +46,16 @@ func (u *summation) random(terms ...node) []node {
 func (u *summation) byMultipliers(st state) *proof {
 	v := u.outer
 	candidates := u.averagedCandidates(st)
-	for _, total := range v.AtomsIn(slices.Concat(mapped(candidates, v.normal), mapped(v.facts, v.normal), []node{u.show})...) {
-		if !v.isOver(total, u.scope) {
-			continue
-		}
-		for _, inner := range filtered(v.AtomsIn(v.Atom(total).Body()), func(n node) bool { return v.Atom(n).Kind == reduce.Total }) {
-			if double := v.doubled(total, v.ScopeOf(v.Atom(inner)), false); double != expr.None && !v.IsClosed(inner) {
-				candidates = append(candidates, candidate{
-					fact: v.G.Equal(double, v.Swapped(double)), moves: []move{by(reduce.Swap, double)}, why: func(*printer) string { return "linearity" },
-				})
+	totals := v.AtomsIn(slices.Concat(mapped(candidates, v.normal), v.normals, []node{u.show})...)
+	for _, scope := range v.scopes(true) {
+		for _, total := range totals {
+			if v.Atom(total).Kind != reduce.Total || v.isLaw(scope) || slices.Equal(scope.Range, u.scope.Range) {
+				continue
+			}
+			// With the coordinate outermost, a mean of inner products is an inner product of means.
+			if other, moves := v.turned(total, axis{Scope: scope}, false); other != expr.None {
+				equal := v.G.Equal(total, other)
+				candidates = append(candidates, candidate{fact: equal, moves: append(moves, by(reduce.Have, equal))})
 			}
 		}
 	}
@@ -85,7 +86,8 @@ func (st state) forgetting(n node) state {
 func (u *summation) averagedCandidates(st state) (found []candidate) {
 	v, g, weight := u.inner, u.inner.G, u.weights()[0]
 	at := v.goal.Showing(g.LessEq(g.Total(u.terms()[:len(u.moments)]...), v.gapOf(v.goal.Show)))
-	pointwise := slices.Concat(v.candidates(at, st, v.z, ownPoints), u.vanishing(at))
+	pointwise := v.candidates(at, st, v.z, ownPoints)
+	pointwise = append(pointwise, u.vanishing(append(mapped(pointwise, v.normal), at.Show))...)
 	for _, c := range v.facts {
 		if c.moves != nil && v.isComparison(c.fact) && !v.isBound(c) {
 			c.why = func(*printer) string { return "the hypothesis" }
@@ -126,9 +128,9 @@ func (u *summation) averagedCandidates(st state) (found []candidate) {
 }
 
 // vanishing says that a vector which a hypothesis makes 0 is orthogonal to each leaf. No multipliers would show that.
-func (u *summation) vanishing(at goal) (found []candidate) {
+func (u *summation) vanishing(terms []node) (found []candidate) {
 	v, g := u.inner, u.inner.G
-	for _, fact := range at.Facts {
+	for _, fact := range v.goal.Facts {
 		if g.Op(fact) != expr.OpLessEq || !g.IsInt(g.Arg(fact, 1), 0) || v.Atom(g.Arg(fact, 0)).Kind != reduce.Total {
 			continue
 		}
@@ -136,7 +138,7 @@ func (u *summation) vanishing(at goal) (found []candidate) {
 		if zero == expr.None || g.IsInt(v.Simplify(v.z.Normal(g.Arg(fact, 0))), 0) {
 			continue
 		}
-		for _, leaf := range append(v.find([]node{at.Show}, reduce.VectorSymbol, reduce.Gradient), zero) {
+		for _, leaf := range append(v.find(terms, reduce.VectorSymbol, reduce.Gradient), zero) {
 			if v.Sort(leaf) == v.Sort(zero) && !v.occurs(u.index, leaf) {
 				orthogonal := g.Equal(v.Dot(zero, leaf), g.Int(0))
 				found = append(found, candidate{fact: orthogonal, moves: []move{by(reduce.Summand, g.Arg(fact, 0)), by(reduce.AddUp, orthogonal)}, why: func(*printer) string {
@@ -163,6 +165,11 @@ func (u *summation) weighted(c, weight node) node {
 	return g.LessEq(sides[0], sides[1])
 }
 
+// isAveraged reports whether a total is a mean, and so no inner product, in the program that is being made.
+func (s *solver) isAveraged(n node) bool {
+	return s.averaged.Range != nil && (s.isOver(n, s.averaged) || s.isMean(n))
+}
+
 // addMeans makes a leaf of each mean of vectors in an inner product.
 func (p *program) addMeans(product node) {
 	a := p.Atom(product)
@@ -170,7 +177,7 @@ func (p *program) addMeans(product node) {
 		return
 	}
 	for k, factor := range p.G.Args(a.Body()) {
-		if p.isOver(factor, p.averaged) {
+		if p.isAveraged(factor) {
 			p.addLeaf(p.Bind(reduce.Entries, p.ScopeOf(a), func(j node) node { return p.G.Arg(p.Open(product, j), k) }))
 		}
 	}

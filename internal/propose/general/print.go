@@ -30,7 +30,7 @@ func (s *solver) printer(g goal) *printer {
 	p := &printer{Terms: s.Terms, names: map[uint64]string{}, z: z, random: s.random, folded: s.folded, isRunning: s.isRunning}
 	for _, named := range s.Names {
 		// A let for a number is left out, since multipliers are in what it abbreviates.
-		if s.Sort(named.Term).Shape == reduce.Number && !s.mentions(named.Term, reduce.Gradient, reduce.Prox) {
+		if s.Sort(named.Term).Shape == reduce.Number && !s.mentions(named.Term, reduce.Gradient, reduce.Prox) && !s.readsEntries(named.Term) && !s.isMean(named.Term) {
 			continue
 		}
 		_ = s.Try(scalarBudget, func() {

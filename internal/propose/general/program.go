@@ -187,7 +187,7 @@ func (s *solver) isMeaning(fact node) bool {
 // findLeaves groups by length the vectors whose inner products are among the atoms, and lists all such products.
 func (p *program) findLeaves(atoms []node) (products []node) {
 	for _, n := range atoms {
-		if a := p.Atom(n); a.Kind == reduce.Total && !p.isOver(n, p.averaged) {
+		if a := p.Atom(n); a.Kind == reduce.Total && !p.isAveraged(n) {
 			p.addMeans(n)
 			for _, entry := range p.AtomsIn(a.Body()) {
 				if e := p.Atom(entry); e.Kind == reduce.Entry && e.Args[1] == a.Variable() && p.IsClosed(e.Args[0]) {

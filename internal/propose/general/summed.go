@@ -19,21 +19,23 @@ type sums struct {
 	reasons map[node]string
 	// averaged is the range of the means in the program that is being made.
 	averaged reduce.Scope
-	// inSums says that the search is under way, and sumsWork is what it has taken.
-	inSums   bool
-	sumsWork int64
+	// inSums says that the search is under way, and sumsWork is what it has taken. fitWork is that of the programs that failed.
+	inSums            bool
+	sumsWork, fitWork int64
+	// patience counts the inequalities that the scalar prover has failed on at length.
+	patience int
 }
 
 // sumsBudget is for all the goals of a claim. The dearest claim of the tests takes about half.
-const sumsBudget = 100_000_000
+const sumsBudget = 50_000_000
 
-// sums proves a goal that reads the entries of vectors, or has means, by an inequality at one index.
+// entries proves a goal that reads the entries of vectors, or has means, by an inequality at one index.
 func (s *solver) entries(g goal, st state) (p *proof, applied bool) {
-	own := s.readsEntries(g.Show)
+	own := s.readsEntries(g.Show) || s.isTranscendental(g.Show)
 	if truth := s.TruthIn(g.Show); truth != expr.None || s.isAboutPsi(g.Show) || !own && !slices.ContainsFunc(g.Facts, s.readsEntries) {
 		return nil, false
 	}
-	if s.horizons != nil && !s.inSums && !slices.ContainsFunc(s.find([]node{g.Show}, reduce.Total, reduce.Greatest), func(n node) bool {
+	if s.horizons != nil && !s.inSums && !slices.ContainsFunc(s.find([]node{g.Show}, reduce.Total, reduce.Greatest, reduce.Product), func(n node) bool {
 		return s.readsEntries(n) && (!s.horizons.hasSeqs || !s.isRunning(n))
 	}) {
 		return nil, false
@@ -59,11 +61,19 @@ func (s *solver) hasGeometry(g goal) bool {
 			!slices.ContainsFunc(s.AtomsIn(g.Show), func(n node) bool { return s.Atom(n).Kind != reduce.Entry && s.readsEntries(n) })
 }
 
+// isTranscendental reports whether a total stands under a function that multipliers cannot see through.
+func (s *solver) isTranscendental(c node) bool {
+	return slices.ContainsFunc(s.G.Reachable(c), func(n node) bool {
+		op := s.G.Op(n)
+		return (op.IsUnary() && op > expr.OpSqrt || op == expr.OpPow) && s.mentions(n, reduce.Total, reduce.Norm)
+	})
+}
+
 // readsEntries reports whether a term sees more of its vectors than their inner products.
 func (s *solver) readsEntries(n node) (found bool) {
 	s.Walk([]node{n}, func(m node) bool {
 		switch a := s.Atom(m); a.Kind {
-		case reduce.Greatest, reduce.Every:
+		case reduce.Greatest, reduce.Every, reduce.Product:
 			found = true
 		case reduce.Entry:
 			found = found || s.IsClosed(m)
@@ -108,7 +118,7 @@ func (s *solver) summed(g goal, st state) *proof {
 		return nil
 	}
 	for _, try := range []tactic{
-		(*solver).infinities, (*solver).unweighted, (*solver).atOneIndex, (*solver).fixedTotals, (*solver).maxima, (*solver).outerPieces,
+		(*solver).infinities, (*solver).unweighted, (*solver).atOneIndex, (*solver).products, (*solver).fixedTotals, (*solver).maxima, (*solver).outerPieces,
 		(*solver).means, (*solver).hints, (*solver).norms, (*solver).naming, (*solver).bySigns, (*solver).regularity, (*solver).directions, (*solver).termwise,
 		(*solver).arguments,
 	} {
@@ -126,70 +136,6 @@ func (s *solver) next(g goal, st state, moves ...move) (*proof, bool) {
 	return p, reached || p != nil
 }
 
-// infinities settles or splits on each condition under which a total is finite.
-func (s *solver) infinities(g goal, st state) (*proof, bool) {
-	var guards []node
-	for _, c := range s.undecided(g, slices.Concat([]node{g.Show}, filtered(g.Facts, s.isComparison))...) {
-		if s.isQuantified(s.TruthIn(c)) && !st.has(c) {
-			guards = append(guards, c)
-		}
-	}
-	if len(guards) == 0 || s.saysDefined(g.Show) && len(s.undecided(g, g.Show)) == 0 && s.viewOf(g).scalar(nil, 0) != nil {
-		return nil, false
-	}
-	for _, guard := range guards {
-		if tried := s.G.And(guard, g.Facts[len(g.Facts)-1]); !st.has(tried) && st.aside < mostAside-1 {
-			st = st.after(tried)
-			if p, applied := s.step(g, st.after(guards...), by(reduce.Have, guard), func(next goal) *proof { return s.prove(next, st) }); applied {
-				return p, true
-			}
-		}
-	}
-	// An infinite greater side settles the goal, and its being finite may make the lesser side so.
-	if s.isComparison(g.Show) {
-		greater := s.undecided(g, s.G.Arg(g.Show, 1))
-		guards = with(filtered(guards, func(c node) bool { return !slices.Contains(s.undecided(g, g.Show), c) || slices.Contains(greater, c) }), guards...)
-	}
-	return s.take(g, st.after(guards[0]), by(reduce.Cases, guards[0]))
-}
-
-// undecided lists the conditions of the pieces that have totals and lie outside them, from the outside in.
-func (s *solver) undecided(g goal, roots ...node) (conds []node) {
-	s.Walk(roots, func(n node) bool {
-		switch cond, yes, no := s.Pieces(n); {
-		case cond == expr.None:
-			return s.G.Op(n) != expr.OpVar
-		case s.Knows(g, cond):
-			conds = with(conds, s.undecided(g, yes)...)
-		case s.Knows(g, s.G.Not(cond)):
-			conds = with(conds, s.undecided(g, no)...)
-		case s.mentions(n, reduce.Total, reduce.Every, reduce.Norm):
-			conds = with(with(with(conds, s.undecided(g, cond)...), cond), s.undecided(g, yes, no)...)
-		}
-		return false
-	})
-	return conds
-}
-
-func (s *solver) outerPieces(g goal, st state) (*proof, bool) {
-	conds := s.undecided(g, g.Show)
-	if len(conds) == 0 {
-		conds = s.undecided(g, filtered(g.Facts, func(c node) bool { return s.isComparison(c) && s.mentions(c, reduce.Every) })...)
-	}
-	for _, c := range conds {
-		if st.has(c) || !s.G.Op(c).IsComparison() {
-			continue
-		}
-		for _, side := range []node{c, s.G.Not(c)} {
-			if s.isCheap(g, st, side) {
-				return s.take(g, st.after(c), by(reduce.Have, side))
-			}
-		}
-		return s.take(g, st.after(c), by(reduce.Cases, c))
-	}
-	return nil, false
-}
-
 // atOneIndex tries a goal as it stands, with what the hypotheses say at its indices.
 func (s *solver) atOneIndex(g goal, st state) (*proof, bool) {
 	if len(s.undecided(g, g.Show)) > 0 {
@@ -197,6 +143,19 @@ func (s *solver) atOneIndex(g goal, st state) (*proof, bool) {
 	}
 	p := s.viewOf(g).decide(st)
 	return p, p != nil
+}
+
+// products makes each product of positive terms the exponential of a total.
+func (s *solver) products(g goal, st state) (*proof, bool) {
+	for _, n := range s.AtomsIn(s.comparisons(g)...) {
+		if s.Atom(n).Kind == reduce.Product && !st.has(n) {
+			st = st.after(n)
+			if p, applied := s.replacing(g, st, []move{by(reduce.Exponentiate, n)}, n, s.Exponential(n)); applied {
+				return p, true
+			}
+		}
+	}
+	return nil, false
 }
 
 // fixedTotals puts its value in place of each total that a hypothesis gives one, such as that of some probabilities.
@@ -263,6 +222,11 @@ func (s *solver) bySigns(g goal, st state) (*proof, bool) {
 	terms := []node{v.z.Normal(g.Show)}
 	if s.mentions(terms[0], reduce.Entry) {
 		terms = append(terms, v.allTotals()...)
+	}
+	if st.aside > 0 && !s.mentions(terms[0], reduce.Entry) { // a side condition may follow from the bounds of the entries
+		for _, scope := range v.scopes(false) {
+			v = v.with(v.summation(scope).summedFacts(false)...)
+		}
 	}
 	p := v.withSigns(true, terms...).decide(st)
 	return p, p != nil

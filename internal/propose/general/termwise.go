@@ -10,7 +10,7 @@ import (
 // moment is a total that the goal knows something of.
 type moment struct {
 	total node
-	// term is its normal form at the index, and value that of the total. variable is the one atom of the value, or expr.None.
+	// term is its normal form at the index, and value that of the total. variable is the one atom of the value, or the root that it is a power of, or expr.None.
 	term, value, variable node
 }
 
@@ -85,6 +85,8 @@ func (u *summation) add(total node) bool {
 	m := moment{total: total, term: v.z.Normal(v.Open(total, u.index)), value: u.outer.z.Normal(total), variable: expr.None}
 	if atoms := v.AtomsIn(m.value); len(atoms) == 1 {
 		m.variable = atoms[0]
+	} else if v.G.Op(m.value) == expr.OpPow && v.standsFor[v.G.Arg(m.value, 0)] != 0 {
+		m.variable = v.G.Arg(m.value, 0)
 	}
 	if slices.ContainsFunc(u.moments, func(known moment) bool { return known.term == m.term && known.value == m.value }) {
 		return false
@@ -145,8 +147,14 @@ func (s *solver) termwise(g goal, st state) (*proof, bool) {
 		return nil, false
 	}
 	v, guesses := s.viewOf(g), 0
+	// An inequality at an index is not summed again, unless it has totals of its own.
+	if atoms := s.AtomsIn(v.z.Normal(g.Show)); st.aside > 0 && slices.ContainsFunc(atoms, v.hasIndex) && !slices.ContainsFunc(atoms, func(n node) bool {
+		return s.Atom(n).Kind != reduce.Entry && s.Atom(n).Kind != reduce.Value && v.hasIndex(n)
+	}) {
+		return nil, false
+	}
 	sums := mapped(v.scopes(false), v.summation)
-	for _, level := range []richness{lagrange, secants, touching} {
+	for _, level := range []richness{unaided, lagrange, secants, touching} {
 		for _, u := range sums {
 			for found := range u.guesses(level) {
 				if p := u.follow(st, found); p != nil {

@@ -91,6 +91,13 @@ func (f *Formula) At(p Point) float64 {
 	return f.steps[len(f.steps)-1].value
 }
 
+// IsPrecise reports whether the last run kept enough digits for a row of a program.
+func (f *Formula) IsPrecise() bool {
+	const mostLost = 1e4
+	root := f.steps[len(f.steps)-1]
+	return IsFinite(root.value) && !f.Overflowed && (root.value == 0 || root.size < mostLost*math.Abs(root.value))
+}
+
 // margin is by how much a comparison held at the last run, as a share of the size of its sides.
 func (f *Formula) margin() float64 {
 	root := f.steps[len(f.steps)-1]
@@ -172,6 +179,8 @@ func (s *step) run() (value, size float64) {
 		size = (size/math.Abs(x) + 1) * sx
 	case s.op == expr.OpXLogY:
 		size = size/math.Abs(x)*sx + math.Abs(x/y)*sy
+	case s.op == expr.OpPow:
+		size *= 1 + math.Abs(y*sx/x) + math.Abs(math.Log(math.Abs(x))*sy)
 	case s.op == expr.OpMin, s.op == expr.OpMax:
 		size = max(sx, sy)
 	default:
@@ -196,6 +205,10 @@ func (s *step) function(x, y float64) float64 {
 		return math.Sqrt(x)
 	case op == expr.OpExp:
 		return math.Exp(x)
+	case op == expr.OpExpm1:
+		return math.Expm1(x)
+	case op == expr.OpLog1p:
+		return math.Log1p(x)
 	case op == expr.OpLog:
 		return math.Log(x)
 	case op == expr.OpXLogX:

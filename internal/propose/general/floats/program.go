@@ -9,7 +9,8 @@ import (
 // Program asks for unknowns at which each of its rows is at least 0, with the least sum of their prices times their sizes.
 // It is solved by the dual simplex method, so rows can be added to a solution.
 type Program struct {
-	meter Meter
+	meter  Meter
+	prices []float64
 	// rows has a coefficient for each unknown, and then a constant.
 	rows [][]float64
 	vertex
@@ -23,12 +24,25 @@ type vertex struct {
 
 // NewProgram has an unknown for each price, which is positive.
 func NewProgram(meter Meter, prices []float64) *Program {
-	p := &Program{meter: meter, vertex: vertex{parts: make([]float64, 2*len(prices)), costs: slices.Concat(prices, prices)}}
-	for k := range p.parts {
-		p.edges = append(p.edges, make([]float64, len(p.parts)))
+	return &Program{meter: meter, prices: prices}
+}
+
+// start scales each price by the size of its column, so that a large formula is not preferred for its small coefficient.
+func (p *Program) start() {
+	const leastSize = 0.02
+	costs := slices.Clone(p.prices)
+	for j := range costs {
+		size := leastSize
+		for _, row := range p.rows {
+			size += math.Abs(row[j]) / float64(len(p.rows))
+		}
+		costs[j] *= size
+	}
+	p.vertex = vertex{parts: make([]float64, 2*len(costs)), costs: slices.Concat(costs, costs), edges: make([][]float64, 2*len(costs))}
+	for k := range p.edges {
+		p.edges[k] = make([]float64, len(p.parts))
 		p.edges[k][k] = 1
 	}
-	return p
 }
 
 // Add takes a row, which it scales, so that one tolerance serves for all.
@@ -47,7 +61,7 @@ const (
 	// mostPivots ends a solve that goes round. Those of the tests take under a third as many.
 	mostPivots = 400
 	// flopsPerWork is how many products in a tight loop take as long as one unit of work.
-	flopsPerWork = 25
+	flopsPerWork = 12
 )
 
 func (v vertex) clone() vertex {
@@ -135,21 +149,44 @@ func (p *Program) solve(v vertex, rows [][]float64) bool {
 	return false
 }
 
-// denominators are tried in this order. The last gives a point from which to learn more rows.
-var denominators = []int64{1, 2, 3, 4, 6, 8, 12, 16, 100, 10_000}
+// denominators are tried in this order.
+var denominators = []int64{1, 2, 3, 4, 6, 8, 12, 16, 100}
+
+// mostSize is the greatest unknown that is believed. A greater one only hides a gap between the samples.
+const mostSize = 100
 
 // negligible is the size below which an unknown is rounding.
 const negligible = 1e-6
 
 // Simplest gives a solution in short fractions, or nil if there is none. It fixes one unknown after another, the greatest first.
-// If exact is false, the rounding has left the solutions.
-func (p *Program) Simplest() (solution []*big.Rat, exact bool) {
+// If exact is false, it could not be rounded, or it has far more than mostUsed unknowns that are not 0.
+func (p *Program) Simplest(mostUsed int) (solution []*big.Rat, exact bool) {
+	if p.edges == nil {
+		p.start()
+	}
 	if !p.solve(p.vertex, p.rows) {
 		return nil, false
 	}
+	if solution, exact = p.rounded(mostUsed, nil); !exact {
+		// Where two formulas are nearly alike, the cheaper one may need a long fraction.
+		if sparse, ok := p.rounded(mostUsed, []*big.Rat{new(big.Rat)}); ok {
+			return sparse, true
+		}
+	}
+	return solution, exact
+}
+
+// rounded tries some values for each unknown before those that are near it.
+func (p *Program) rounded(mostUsed int, first []*big.Rat) (solution []*big.Rat, exact bool) {
 	n := len(p.parts) / 2
 	v, rows := p.vertex, slices.Clip(p.rows)
-	solution, exact = make([]*big.Rat, n), true
+	used := 0
+	for j := range n {
+		if math.Abs(v.unknown(j)) > negligible {
+			used++
+		}
+	}
+	solution, exact = make([]*big.Rat, n), used <= 2*mostUsed
 	for {
 		next := -1
 		for j := range n {
@@ -160,11 +197,14 @@ func (p *Program) Simplest() (solution []*big.Rat, exact bool) {
 		if next < 0 {
 			break
 		}
-		for _, r := range fractionsNear(v.unknown(next)) {
+		for _, r := range slices.Concat(first, fractionsNear(v.unknown(next))) {
+			if !exact {
+				break
+			}
 			x, _ := r.Float64()
 			above, below, w := make([]float64, n+1), make([]float64, n+1), v.clone()
 			above[next], above[n], below[next], below[n] = 1, -x, -1, x
-			if fixed := append(slices.Clip(rows), above, below); exact && p.solve(w, fixed) {
+			if fixed := append(slices.Clip(rows), above, below); math.Abs(x) <= mostSize && p.solve(w, fixed) {
 				v, rows, solution[next] = w, fixed, r
 				break
 			}
@@ -186,6 +226,9 @@ func fractionsNear(x float64) (near []*big.Rat) {
 		nearest := math.Round(x * float64(d))
 		for _, n := range []float64{nearest, nearest + math.Copysign(1, x*float64(d)-nearest)} {
 			r := big.NewRat(int64(n), d)
+			if len(near) == 2 { // another unknown may do as well
+				near = append(near, new(big.Rat))
+			}
 			if !slices.ContainsFunc(near, func(known *big.Rat) bool { return known.Cmp(r) == 0 }) {
 				near = append(near, r)
 			}

@@ -70,6 +70,8 @@ const (
 	triesPerPoint, triesPerValue = 3, 10
 	secantSteps                  = 14
 	samples, climbs, climbSteps  = 160, 4, 60
+	// mostScale keeps a sum of two draws from losing the lesser to rounding.
+	mostScale = 1e4
 	// clear is the margin by which a climb must break a condition, well above the noise.
 	clear = 1e-9
 )
@@ -135,14 +137,16 @@ func (r *Region) draw(p Point, k int, atEdge, spread float64) bool {
 		return from[r.random.IntN(len(from))]
 	}
 	for range triesPerValue {
-		step := math.Copysign(math.Exp(spread*r.random.NormFloat64()), r.random.Float64()-0.5)
+		step := math.Copysign(min(max(math.Exp(spread*r.random.NormFloat64()), 1/mostScale), mostScale), r.random.Float64()-0.5)
 		x, other := pick(roots), pick(roots)
 		switch die := r.random.Float64(); {
 		case r.random.Float64() < atEdge:
 			x = pick(special)
-		case die < 0.5 && x != other:
+		case die < 0.15 && len(roots) > 0: // close to a root, where an inequality may touch
+			x += step * max(math.Abs(x), 1) / 20
+		case die < 0.55 && x != other:
 			x += (other - x) * r.random.Float64()
-		case die < 0.7 && x != 0:
+		case die < 0.75 && x != 0:
 			x *= math.Abs(step)
 		default:
 			x += step
@@ -168,7 +172,7 @@ func (r *Region) moved(p Point) Point {
 	if q[k] *= math.Exp(step); r.random.IntN(3) == 0 {
 		q[k] = p[k] + step*max(math.Abs(p[r.random.IntN(len(p))]), math.Abs(p[k]))
 	}
-	if size := math.Abs(q[k]); size > 1e5 || size < 1e-5 {
+	if size := math.Abs(q[k]); size > mostScale || size < 1/mostScale {
 		return nil
 	}
 	for ; k < len(q); k++ {
@@ -195,36 +199,61 @@ func (f *Formula) fails(p Point) bool {
 	return value != 1 && !f.Overflowed && (value != 0 || f.steps[len(f.steps)-1].op == expr.OpLess || !(math.Abs(f.margin()) < clear))
 }
 
-// Breaking looks for points at which a condition fails or is undefined: among samples, and then downhill from the closest.
-func (r *Region) Breaking(c expr.Node, most int) (found []Point) {
-	type scored struct {
-		Point
-		margin float64
-	}
-	f := r.Compile(c)
-	var closest []scored
-	for n := 1; n <= samples && len(found) < most && len(r.Samples(max(n, samples/3))) >= n; n++ {
+// scored is a point with the margin of a condition there.
+type scored struct {
+	Point
+	margin float64
+}
+
+// sorted gives the samples at which a condition fails, and all that are not ties from the least margin up.
+func (r *Region) sorted(f *Formula, enough int) (failing []Point, closest []scored) {
+	for n := 1; n <= samples && len(failing) < enough && len(r.Samples(max(n, samples/3))) >= n; n++ {
 		p := r.points[n-1]
 		if f.fails(p) {
-			found = append(found, p)
-		} else if !f.Overflowed && f.margin() < 1 && len(p) > 0 {
+			failing = append(failing, p)
+		}
+		if !f.Overflowed && f.margin() < 1 && len(p) > 0 {
 			closest = append(closest, scored{p, f.margin()})
 		}
 	}
-	if len(found) > 0 {
-		return found
-	}
 	slices.SortStableFunc(closest, func(a, b scored) int { return cmp.Compare(a.margin, b.margin) })
-	for _, best := range closest[:min(climbs, len(closest))] {
-		r.meter.Poll()
-		for range climbSteps {
-			if q := r.moved(best.Point); q != nil && !math.IsNaN(f.At(q)) && !f.Overflowed && f.margin() < best.margin {
-				best = scored{q, f.margin()}
-			}
+	return failing, closest
+}
+
+func (r *Region) descend(f *Formula, best scored) scored {
+	r.meter.Poll()
+	for range climbSteps {
+		if q := r.moved(best.Point); q != nil && !math.IsNaN(f.At(q)) && !f.Overflowed && f.margin() < best.margin {
+			best = scored{q, f.margin()}
 		}
-		if best.margin < -clear {
+	}
+	return best
+}
+
+// Breaking gives a point at which a condition fails or is undefined, or nil. It looks among samples, and then downhill from the closest.
+func (r *Region) Breaking(c expr.Node) Point {
+	f := r.Compile(c)
+	failing, closest := r.sorted(f, 1)
+	if failing != nil {
+		return failing[0]
+	}
+	for _, start := range closest[:min(climbs, len(closest))] {
+		if best := r.descend(f, start); best.margin < -clear {
+			return best.Point
+		}
+	}
+	return nil
+}
+
+// Deepest gives some points at which a condition fails by as much as can be found. They teach a program more than the first that fail.
+func (r *Region) Deepest(c expr.Node, starts int) (found []Point) {
+	f := r.Compile(c)
+	failing, closest := r.sorted(f, samples)
+	for k := range min(starts, len(closest)) {
+		// The closest may all lie in one hollow, so the later starts are spread out.
+		if best := r.descend(f, closest[min(k*k, len(closest)-1)]); best.margin < -clear {
 			found = append(found, best.Point)
 		}
 	}
-	return found
+	return append(found, failing[:min(len(failing), climbs)]...)
 }
