@@ -164,9 +164,8 @@ func (f *fit) addRow(s *side, p floats.Point, unused bool) bool {
 		product := s.sign * values[1+k] * values[1+n+k]
 		constant, size = constant+product, size+math.Abs(product)
 	}
-	if math.Abs(constant) > 1e-10*size { // less is rounding, which scaling the row would blow up
-		row[len(f.unknowns)] = constant
-	}
+	const rounding = 1e-11 // granted to the row, since scaling it could blow that up
+	row[len(f.unknowns)] = constant + rounding*size
 	for k, x := range f.unknowns {
 		row[k] = s.sign * values[1+x.moment] * values[1+2*n+k]
 	}

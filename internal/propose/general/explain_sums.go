@@ -66,7 +66,7 @@ func (s *solver) outlineSums(p *proof) (lines []string, ok bool) {
 
 func (s *solver) usesIndex(p *proof, i node) bool {
 	return slices.ContainsFunc(p.facts, func(k int) bool { return s.occurs(i, p.goal.Facts[k]) }) ||
-		slices.ContainsFunc(slices.Concat(p.owed, p.left), func(part *proof) bool { return s.usesIndex(part, i) })
+		slices.ContainsFunc(p.left, func(part *proof) bool { return s.usesIndex(part, i) })
 }
 
 // outlineFinite names the two cases of a total that may be infinite. It reports false for any other cases.

@@ -47,7 +47,7 @@ func (u *summation) byMultipliers(st state) *proof {
 	v := u.outer
 	candidates := u.averagedCandidates(st)
 	totals := v.AtomsIn(slices.Concat(mapped(candidates, v.normal), v.normals, []node{u.show})...)
-	for _, scope := range v.scopes(true) {
+	for _, scope := range v.scopesOf(totals, true) {
 		for _, total := range totals {
 			if v.Atom(total).Kind != reduce.Total || v.isLaw(scope) || slices.Equal(scope.Range, u.scope.Range) {
 				continue

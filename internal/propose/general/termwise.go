@@ -26,7 +26,7 @@ type summation struct {
 }
 
 // scopes lists the ranges of the totals that bear on the conclusion, those of the conclusion first.
-func (v *view) scopes(deep bool) (scopes []reduce.Scope) {
+func (v *view) scopes(deep bool) []reduce.Scope {
 	show := v.z.Normal(v.goal.Show)
 	_, atoms := v.connected(show)
 	totals := with(v.totalsOf(v.AtomsIn(show)), v.totalsOf(atoms)...)
@@ -34,6 +34,10 @@ func (v *view) scopes(deep bool) (scopes []reduce.Scope) {
 	if slices.ContainsFunc(totals, varies) {
 		totals = filtered(totals, varies)
 	}
+	return v.scopesOf(totals, deep)
+}
+
+func (v *view) scopesOf(totals []node, deep bool) (scopes []reduce.Scope) {
 	v.Walk(totals, func(n node) bool {
 		if a := v.Atom(n); a.Kind == reduce.Total && (deep || slices.Contains(totals, n)) && v.IsClosed(a.Args[0]) && v.IsClosed(a.Args[1]) &&
 			!slices.ContainsFunc(scopes, func(s reduce.Scope) bool { return v.isOver(n, s) }) {

@@ -153,7 +153,7 @@ func (p *Program) solve(v vertex, rows [][]float64) bool {
 var denominators = []int64{1, 2, 3, 4, 6, 8, 12, 16, 100}
 
 // mostSize is the greatest unknown that is believed. A greater one only hides a gap between the samples.
-const mostSize = 100
+const mostSize = 32
 
 // negligible is the size below which an unknown is rounding.
 const negligible = 1e-6
