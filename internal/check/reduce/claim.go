@@ -102,6 +102,11 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 			}
 			return
 		case *term.Assume:
+			if text := syntax.OneLine(line.Cond); line.IsStep {
+				c := read(text, func() Node { return e.node(line.Holds, nil) })
+				above, w.Texts[c] = w.assume(above, c), text
+				continue
+			}
 			suppose(syntax.OneLine(line.Cond), func() Node { return e.node(line.Holds, nil) })
 		case *term.Show:
 			text := syntax.OneLine(line.Cond)

@@ -74,7 +74,8 @@ func holdsNumbers(domain syntax.Expr) bool {
 // deriver copies lines into a part. A copied name stands for the copy of its symbol, so no name can be captured.
 type deriver struct {
 	resolver
-	part *Claim
+	part   *Claim
+	inStep bool
 }
 
 func (d *deriver) add(stmt syntax.Stmt) { d.part.Stmts = append(d.part.Stmts, stmt) }
@@ -87,7 +88,7 @@ func (d *deriver) state(cond syntax.Expr, shown bool) {
 	if d.expr(cond, d.apart(), NeedNone); shown {
 		d.add(&syntax.Show{Span: cond.Extent(), Cond: cond})
 	} else {
-		d.add(&syntax.Assume{Span: cond.Extent(), Line: new(cond.Extent()), Cond: cond})
+		d.add(&syntax.Assume{Span: cond.Extent(), Line: new(cond.Extent()), Cond: cond, IsStep: d.inStep})
 	}
 }
 
@@ -139,6 +140,8 @@ func (d *deriver) block(stmts []syntax.Stmt) {
 }
 
 func (d *deriver) step(s *Step, shown bool) {
+	d.inStep = true
+	defer func() { d.inStep = false }()
 	if s.Cond != nil {
 		d.state(s.Cond, shown)
 		return

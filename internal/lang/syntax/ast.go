@@ -186,6 +186,8 @@ type (
 		Span
 		Line *Span // the whole statement, shared by its parts
 		Cond Expr
+		// IsStep says that it stands for a step, which is proved apart to be defined and true wherever it is reached.
+		IsStep bool
 	}
 
 	// Show is one conclusion. A line with commas gives several.

@@ -249,7 +249,7 @@ func (p *fileParser) claimLine(word string, start Pos) {
 		for more := true; more; more = p.accept(",") {
 			if cond := p.condition(); word == "assume" {
 				line = p.since(start)
-				c.Stmts = append(c.Stmts, &Assume{cond.Extent(), &line, cond})
+				c.Stmts = append(c.Stmts, &Assume{Span: cond.Extent(), Line: &line, Cond: cond})
 			} else {
 				c.Stmts = append(c.Stmts, &Show{cond.Extent(), cond})
 			}
