@@ -29,11 +29,12 @@ func (c *checker) argue(ctx context.Context, s *steps, step int, own *checker, f
 	}
 	aided := func() (argument, error) { return c.assuming(ctx, step, s.proved, own) }
 	ways := []func() (argument, error){aided, direct}
-	if len(s.proved) == 0 {
+	switch {
+	case len(s.proved) == 0:
 		ways = ways[1:]
-	} else if step == resolve.Whole && c.needsSteps {
+	case step == resolve.Whole && c.needsSteps:
 		ways = ways[:1]
-	} else if step != resolve.Whole && c.claim.Resolved().Steps[step].Cited == nil {
+	case step != resolve.Whole && c.claim.Resolved().Steps[step].Cited == nil:
 		slices.Reverse(ways)
 	}
 	for _, way := range ways {

@@ -42,7 +42,8 @@ func (t *tightener) sharpenInGeneral(ctx context.Context, constant *wire.Constan
 	ladder := []*big.Rat{simplestBetween(b.unproved, moved(t.best.Limit, big.NewRat(weaker, closeShare)))}
 	if t.few {
 		return b.try(ctx, ladder[0])
-	} else if statedIsProved {
+	}
+	if statedIsProved {
 		ladder = append(ladder, stated)
 	} else {
 		ladder = append(ladder, simplestBetween(moved(t.best.Limit, big.NewRat(weaker, 4)), moved(t.best.Limit, big.NewRat(weaker, 2))))

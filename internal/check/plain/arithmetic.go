@@ -151,10 +151,10 @@ func is(x *num, wanted relation, y *num) *num {
 	if s := spoiled(x, y); s != nil {
 		return s
 	}
-	switch may := order(x, y); {
-	case may&wanted == may:
+	switch may := order(x, y); may & wanted {
+	case may:
 		return yes
-	case may&wanted == 0:
+	case 0:
 		return no
 	}
 	return unsure()

@@ -123,10 +123,10 @@ func (r *reader) sort(xs []*num) list {
 }
 
 func (r *reader) norm(xs []*num, p *num) *num {
-	switch {
-	case p == posInf:
+	switch p {
+	case posInf:
 		return fold(mapped(xs, abs), zero, greatest)
-	case p == two:
+	case two:
 		return sqrt(sum(mapped(xs, square)))
 	}
 	return provided(is(p, above, zero), r.pow(sum(mapped(xs, func(x *num) *num { return r.pow(abs(x), p) })), div(one, p)))

@@ -152,7 +152,7 @@ func (g *generator) definition(keyword, text string) {
 		body = g.derivative('N', 1)
 	}
 	g.line("%s %s(%s) = %s", keyword, text, strings.Join(names, ", "), body)
-	g.scope = append(outer, name{text: text, sort: 'D', params: params})
+	g.scope = slices.Concat(outer, []name{{text: text, sort: 'D', params: params}})
 }
 
 func (g *generator) let(text string, sort byte) {

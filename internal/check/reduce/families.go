@@ -222,9 +222,11 @@ func (e *evaluator) ofMembers(x *term.Apply, args []Node) Node {
 	g, name, family, points := e.G, x.Signature.Name, expr.None, slices.Clone(args)
 	var space Sort
 	for i, arg := range args {
-		if a := e.Atom(arg); a.Kind == tilted && (family == expr.None || family == a.Args[0] && e.Sort(a.Args[1]) == space) {
+		a := e.Atom(arg)
+		isOrder, isPoint := name == "renyi" && i == 0 && a.Sort == number, (name == "pdf" || name == "logpdf") && i == 1 && a.Sort == space
+		if a.Kind == tilted && (family == expr.None || family == a.Args[0] && e.Sort(a.Args[1]) == space) {
 			family, points[i], space = a.Args[0], a.Args[1], e.Sort(a.Args[1])
-		} else if !(name == "renyi" && i == 0 && a.Sort == number || (name == "pdf" || name == "logpdf") && i == 1 && a.Sort == space) {
+		} else if !isOrder && !isPoint {
 			panic(noRule(x))
 		}
 	}

@@ -129,9 +129,10 @@ func (e *evaluator) tableOperation(x term.Expr, in *env) (t table) {
 			t = diagonal(of)
 		}
 	case *term.Arithmetic:
-		if x.Op == syntax.MatMul {
+		switch x.Op {
+		case syntax.MatMul:
 			t = e.tableProduct(e.tableOf(x.Args[0], in), e.tableOf(x.Args[1], in))
-		} else if x.Op == syntax.Div {
+		case syntax.Div:
 			t = e.fedUniformly(e.tableOf(x.Args[0], in), e.node(x.Args[1], in))
 		}
 	case *term.Binder:

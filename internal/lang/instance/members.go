@@ -246,12 +246,12 @@ func (b binding) admitted(d catalogued, v value, e syntax.Expr) value {
 
 // realValued adds the step that a formula has a finite value everywhere, as a member of functions(d) does.
 func (b binding) realValued(f *formulaFunction) *formulaFunction {
-	real := f.settled(f.IsReal(), func() (means, enough *statement) {
+	finite := f.settled(f.IsReal(), func() (means, enough *statement) {
 		x := b.anyPoint(propertyPoints[0], f.dims)
 		return b.always(b.g.Finite(f.At(x.entries)), x), nil
 	})
-	if b.g.Op(real) != expr.OpTrue {
-		b.step(real, problem.Block{}, nil)
+	if b.g.Op(finite) != expr.OpTrue {
+		b.step(finite, problem.Block{}, nil)
 	}
 	return f
 }

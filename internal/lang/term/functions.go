@@ -90,12 +90,13 @@ func (c *checker) evaluation(e *syntax.Call, f Expr, in *env) Expr {
 // membership tests a number, or a vector if the domain holds vectors.
 func (c *checker) membership(e *syntax.Binary, in *env) Expr {
 	n := &Membership{node: node{e, Of(Condition)}, Domain: c.domain(e.Y, in, false)}
-	if isGiven(resolve.NamedBy(e.X)) && e.OpPos == e.Pos() { // the test that a use line adds, which has no operator of its own
+	switch {
+	case isGiven(resolve.NamedBy(e.X)) && e.OpPos == e.Pos(): // the test that a use line adds, which has no operator of its own
 		n.X, n.IsAbstract = c.expr(e.X, in), n.Domain.Member().Kinds&^arrays != 0
 		c.abstract = c.abstract || n.IsAbstract
-	} else if n.Domain.Member().Is(Vector) {
+	case n.Domain.Member().Is(Vector):
 		n.X = c.needing(e.X, in, Vector, syntax.Quote(e.Y)+" holds vectors")
-	} else {
+	default:
 		n.X = c.needing(e.X, in, Number, "in tests one number")
 	}
 	return n

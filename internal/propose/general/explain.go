@@ -173,8 +173,9 @@ func (e *explainer) summand(s kernel.Summand) string {
 			c, known = e.facts[e.graph.Compare(op, s.Lesser, s.Greater)]
 		}
 	}
-	g, gap, text := e.graph, e.graph.Sub(s.Greater, s.Lesser), ""
-	if text = e.format(gap); known {
+	g, gap := e.graph, e.graph.Sub(s.Greater, s.Lesser)
+	text := e.format(gap)
+	if known {
 		g, gap = e.G, e.G.Sub(e.G.Arg(c.fact, 1), e.G.Arg(c.fact, 0))
 		text = e.text(gap)
 		if e.G.Op(c.fact) == expr.OpEqual && e.G.Op(e.G.Arg(c.fact, 0)) == expr.OpPowInt && e.Atom(e.G.Arg(e.G.Arg(c.fact, 0), 0)).Kind == reduce.Norm {

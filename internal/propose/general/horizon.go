@@ -74,7 +74,7 @@ func (s *solver) survey(all []reduce.Obligation) (h *horizons, short []string) {
 		case s.G.Op(n) == expr.OpPow && !s.IsClosed(a.Args[1]):
 			recurs = recurs || s.Atom(s.instantOf(a.Args[1]).base).Kind == reduce.Bound || s.G.Op(a.Args[1]) == expr.OpSub && s.hasOnlySymbols(s.G.Arg(a.Args[1], 0))
 		case (isFold(a.Kind) || a.Kind == reduce.Every) && (a.Kind == reduce.Product || !s.isEntrywise(n)):
-			indices, recurs = a.Args[:2], recurs || a.Kind == reduce.Product || isFold(a.Kind) && !(s.IsClosed(a.Args[0]) && s.IsClosed(a.Args[1]))
+			indices, recurs = a.Args[:2], recurs || a.Kind == reduce.Product || isFold(a.Kind) && (!s.IsClosed(a.Args[0]) || !s.IsClosed(a.Args[1]))
 		}
 		h.clocks = with(h.clocks, filtered(s.AtomsIn(indices...), func(n node) bool { return s.Atom(n).Kind == reduce.NumberSymbol })...)
 		return true
@@ -120,7 +120,7 @@ func (s *solver) horizon(g goal, st state) (*proof, bool) {
 		if !thorough || s.Atom(truth).Kind == reduce.All || len(s.pattern(truth)) == 0 {
 			return nil, false
 		}
-	} else if len(s.datedIn(g.Show)) == 0 && !(thorough && s.hasAverage(g.Show)) {
+	} else if len(s.datedIn(g.Show)) == 0 && (!thorough || !s.hasAverage(g.Show)) {
 		return nil, false
 	}
 	c.countTerms()

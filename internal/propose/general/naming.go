@@ -103,7 +103,7 @@ func (s *solver) naming(g goal, st state) (*proof, bool) {
 			slope := s.G.Diff(s.gapOf(c), total)
 			return s.isScalar(z.Normal(c)) && (slope == expr.None || s.mentions(slope, reduce.Total, reduce.Norm))
 		})
-		if normal == total || s.G.IsConstant(normal) || !(isCall && flat) && (!isCurved || len(s.AtomsIn(normal)) < 2) {
+		if normal == total || s.G.IsConstant(normal) || (!isCall || !flat) && (!isCurved || len(s.AtomsIn(normal)) < 2) {
 			continue
 		}
 		st = st.after(s.G.Exp(total))

@@ -205,7 +205,7 @@ func (s *solver) byRelations(g goal, st state, p *linearProgram, quantities []no
 	}
 	done := s.steps(g, st, append(moves, replacements...), func(next goal) *proof { return s.withoutEntropies(next, st) })
 	if done != nil {
-		done.summary = append(lines, "as no entropy or information is negative, the rest is an inequality between numbers")
+		done.summary = slices.Concat(lines, []string{"as no entropy or information is negative, the rest is an inequality between numbers"})
 	}
 	return done
 }

@@ -229,7 +229,7 @@ func (f *template) stepSize() node {
 			}
 		}
 		for _, leaf := range filtered(f.AtomsIn(rule), func(n node) bool { return isDirection(n) && f.Sort(n) == numberSort }) {
-			var size node = expr.None
+			size := expr.None
 			f.Walk([]node{rule}, func(n node) bool {
 				if op := f.G.Op(n); size == expr.None && (op == expr.OpAdd || op == expr.OpSub) && f.occurs(leaf, n) {
 					if parts, ok := algebra.New(f.G, nil).Polynomial(n, leaf); ok && len(parts) == 2 {

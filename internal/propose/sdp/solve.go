@@ -159,7 +159,7 @@ func Sparse(m Meter, p *Program, prices map[int]float64) (needed map[int]bool, e
 			return nil, err
 		}
 		if err != nil {
-			break
+			return needed, nil //nolint:nilerr // a later round only prunes, so the last answer stands
 		}
 		largest, before := negligible, len(needed)
 		for b := range prices {

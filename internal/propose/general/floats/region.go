@@ -72,8 +72,8 @@ const (
 	samples, climbs, climbSteps  = 160, 4, 60
 	// mostScale keeps a sum of two draws from losing the lesser to rounding.
 	mostScale = 1e4
-	// clear is the margin by which a climb must break a condition, well above the noise.
-	clear = 1e-9
+	// clearMargin is the margin by which a climb must break a condition, well above the noise.
+	clearMargin = 1e-9
 )
 
 // Samples gives up to n points, and the same ones each time.
@@ -196,7 +196,7 @@ func (r *Region) Seems(c expr.Node) bool {
 // fails reports whether a condition is undefined at a point, or false by more than the point may be off the boundary.
 func (f *Formula) fails(p Point) bool {
 	value := f.At(p)
-	return value != 1 && !f.Overflowed && (value != 0 || f.steps[len(f.steps)-1].op == expr.OpLess || !(math.Abs(f.margin()) < clear))
+	return value != 1 && !f.Overflowed && (value != 0 || f.steps[len(f.steps)-1].op == expr.OpLess || !(math.Abs(f.margin()) < clearMargin))
 }
 
 // scored is a point with the margin of a condition there.
@@ -238,7 +238,7 @@ func (r *Region) Breaking(c expr.Node) Point {
 		return failing[0]
 	}
 	for _, start := range closest[:min(climbs, len(closest))] {
-		if best := r.descend(f, start); best.margin < -clear {
+		if best := r.descend(f, start); best.margin < -clearMargin {
 			return best.Point
 		}
 	}
@@ -251,7 +251,7 @@ func (r *Region) Deepest(c expr.Node, starts int) (found []Point) {
 	failing, closest := r.sorted(f, samples)
 	for k := range min(starts, len(closest)) {
 		// The closest may all lie in one hollow, so the later starts are spread out.
-		if best := r.descend(f, closest[min(k*k, len(closest)-1)]); best.margin < -clear {
+		if best := r.descend(f, closest[min(k*k, len(closest)-1)]); best.margin < -clearMargin {
 			found = append(found, best.Point)
 		}
 	}
