@@ -153,7 +153,8 @@ func (r reading) value(t *testing.T, digits int) string {
 	c := claim(t, r.claim)
 	if r.formula != "" {
 		source := c.String()
-		c = parse(t, source[:firstShow.FindStringIndex(source)[1]]+r.formula+" >= 0")
+		own := strings.LastIndex(source, "claim "+r.claim) // the claims that it cites come first
+		c = parse(t, source[:own+firstShow.FindStringIndex(source[own:])[1]]+r.formula+" >= 0")
 	}
 	p, point := at(t, c, r.point)
 	var conclusions []problem.Step

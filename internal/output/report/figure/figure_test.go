@@ -34,7 +34,7 @@ func TestAScalarClaimIsDrawnWhereItsHypothesesHold(t *testing.T) {
 
 func TestRoundingErrorIsNotDrawn(t *testing.T) {
 	s, _ := sliceThrough(wire.Result{
-		Source: "claim c\nfor x in (0, 1e-6]\nshow (1 - cos(x))/x^2 <= 1/2", Link: "(1 - cos(x))/x^2 <= 1/2",
+		ID: "c", Source: "claim c\nfor x in (0, 1e-6]\nshow (1 - cos(x))/x^2 <= 1/2", Link: "(1 - cos(x))/x^2 <= 1/2",
 		Point: wire.Point{{Name: "x", Value: wire.Value{Text: "1e-6"}}},
 	})
 	if s.drawn() == 0 {
