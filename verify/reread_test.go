@@ -54,7 +54,7 @@ func TestAWrongLoweringIsCaught(t *testing.T) {
 	}
 }
 
-// BenchmarkReread reads again the results that "check --json" saved in the files that REREAD matches,
+// BenchmarkReread reads again the results that "check --format json" saved in the files that REREAD matches,
 // and reports at how many of the printed points it had something to say.
 func BenchmarkReread(b *testing.B) {
 	paths, _ := filepath.Glob(os.Getenv("REREAD"))
@@ -70,9 +70,9 @@ func BenchmarkReread(b *testing.B) {
 			err = json.Unmarshal(data, &saved)
 		}
 		for _, r := range saved.Results {
-			file, loadErr := instance.Load(r.ID, []byte(r.Source), nil)
+			claim, loadErr := instance.LoadSaved(r.ID, r.Source)
 			if err = errors.Join(err, loadErr); err == nil {
-				results, claims = append(results, r), append(claims, file.Claims()[0])
+				results, claims = append(results, r), append(claims, claim)
 			}
 		}
 		if err != nil {

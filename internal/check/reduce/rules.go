@@ -10,7 +10,7 @@ import (
 // Rule names a step of a plan.
 type Rule string
 
-// The rules. docs/general.md has their side conditions.
+// The rules. docs/plans.md has their side conditions.
 const (
 	Have        Rule = "have"
 	Cases       Rule = "cases"
@@ -42,7 +42,7 @@ const (
 	Scalar Rule = "scalar"
 )
 
-// rule is a row of the table. To add one, give it a name, a row, and a line in docs/general.md.
+// rule is a row of the table. To add one, give it a name, a row, and a line in docs/plans.md.
 // Never change what an existing one accepts or leaves.
 type rule struct {
 	// terms is a signature as for a kind, in which ? is any term.

@@ -1,5 +1,5 @@
 // Package reduce turns a claim about every dimension and function, with a plan, into goals about
-// numbers for the kernel. It does no search. See docs/general.md.
+// numbers for the kernel. It does no search. See docs/plans.md.
 //
 // A term is a node of a scalar graph whose variables are atoms: a vector, an inner product, a value
 // of a function, the truth of "for all". Every atom has a value whatever the claim's variables are,
