@@ -86,7 +86,11 @@ func (c *Claim) Resolved() *resolve.Claim { return c.resolved }
 func (c *Claim) Typed() *term.Claim { return c.typed }
 
 // Info describes the claim.
-func (c *Claim) Info() resolve.Info { return c.resolved.Info() }
+func (c *Claim) Info() resolve.Info {
+	info := c.resolved.Info()
+	info.Warnings = append(info.Warnings, c.typed.Warnings...)
+	return info
+}
 
 // WithConst is the claim with another value of its const, which may use only builtins.
 func (c *Claim) WithConst(text string) (*Claim, error) { return c.changed(c.resolved.WithConst(text)) }

@@ -20,3 +20,15 @@ func TestWarningsOfHypotheses(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuessedSpaceGetsAWarningWhereANumberFitsToo(t *testing.T) {
+	for formula, want := range map[string]string{
+		"sum((y - m)^2)":      "h is read as a function of a vector of length d, not of a number that is added to each entry",
+		"dot(y, m) + norm(m)": "",
+	} {
+		c := loadClaim(t, "claim c\nfor d in 2..3, y in vector(d)\nlet h(m) = "+formula+"\nshow convex(h), strongly_convex(h, 0)")
+		if got := strings.Join(c.Info().Warnings, "; "); got != want {
+			t.Errorf("%s: got %q, want %q", formula, got, want)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package term
 
 import (
+	"slices"
+
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
@@ -22,8 +24,9 @@ type checker struct {
 	// variables are those of the claim, and unsettled counts the rules that have been left to the size.
 	variables []*resolve.Symbol
 	unsettled int
-	// products is nil except in a trial of a formula's space.
-	products map[product]bool
+	// operators is nil except in a trial of a formula's space.
+	operators map[operator]bool
+	warnings  []string
 	// part is the text of the claim that this one is a part of, or nil. abstract says that some Membership is.
 	part     *syntax.Span
 	abstract bool
@@ -49,6 +52,12 @@ func (e *env) lookup(s *resolve.Symbol) Sort {
 		e = e.outer
 	}
 	return e.sort
+}
+
+func (c *checker) warn(text string) {
+	if !slices.Contains(c.warnings, text) {
+		c.warnings = append(c.warnings, text)
+	}
 }
 
 func ill(e syntax.Expr, err *syntax.Error) *Ill { return &Ill{node{source: e}, err} }

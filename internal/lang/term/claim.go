@@ -10,6 +10,8 @@ type Claim struct {
 	Stmts     []Stmt
 	Variables []*Definition
 	Witnesses []Witness
+	// Warnings name the readings that the text left to a guess.
+	Warnings []string
 	// Abstract says that it has a Membership which only a general proof can show.
 	Abstract bool
 	// IsPart and Aided are as for the resolved claim.
@@ -63,6 +65,7 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 			claim.Stmts = append(claim.Stmts, &Show{stmt, c.needing(stmt.Cond, nil, Condition, "show takes a condition")})
 		}
 	}
+	claim.Warnings = c.warnings
 	claim.Abstract, claim.IsPart, claim.Aided = c.abstract, resolved.IsPart, resolved.Aided
 	for _, w := range resolved.Tree.Witnesses {
 		claim.Witnesses = append(claim.Witnesses, u.checkerOf(resolved).witness(w))

@@ -1,8 +1,6 @@
 package term
 
 import (
-	"slices"
-
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
@@ -132,93 +130,6 @@ func (c *checker) formula(f syntax.Expr, point Sort, in *env) Expr {
 		return fault
 	}
 	return &Formula{node{f, FunctionOf(point)}, param, body}
-}
-
-// formulaOnItsSpace is formula where no point shows the space. That is the length of vector, among those of the
-// claim's variables, at which f gives a number with the fewest lengths left to compare; or else the reals.
-func (c *checker) formulaOnItsSpace(f syntax.Expr, in *env) Expr {
-	if !c.mayGuessSpace(f.Pos()) {
-		return ill(f, syntax.Errorf(f.Pos(), "a step cannot tell what %s is a function of", syntax.Quote(f)).
-			WithHint("put the for lines above the steps and the conclusions, or write the condition out, as in: all(... for x, y in vector(d))"))
-	}
-	var best []Length
-	fewest := 0
-	for _, length := range c.lengths() {
-		switch typed, fits := c.trial(f, VectorOf(length), in); {
-		case !fits:
-		case c.mayScale(f, typed, in):
-			return ill(f, syntax.Errorf(f.Pos(), "%s could be a function of a number that scales a vector, or of a vector that does so entry by entry", syntax.Quote(f)).
-				WithHint("for a number, write the condition out, as in all(... for s, t in reals) or 0 in subgradients(%s, t); for a vector, use dot or an index", syntax.Quote(f)))
-		case len(best) == 0 || typed.unsettled < fewest:
-			best, fewest = []Length{length}, typed.unsettled
-		case typed.unsettled == fewest:
-			best = append(best, length)
-		}
-	}
-	switch len(best) {
-	case 0:
-		return c.formula(f, Of(Number), in)
-	case 1:
-		return c.formula(f, VectorOf(best[0]), in)
-	}
-	return ill(f, syntax.Errorf(f.Pos(), "%s could be a function of vectors of length %s or of length %s", syntax.Quote(f), best[0], best[1]).
-		WithHint("write the condition out, as in: all(... for x, y in vector(%s))", best[0]))
-}
-
-// trial types f at a point, apart from the bodies that are already typed, so that all its rules are counted.
-func (c *checker) trial(f syntax.Expr, point Sort, in *env) (scratch checker, fits bool) {
-	c.formula(f, point, in) // the lets that it names are typed only once, and so must not count
-	scratch = *c
-	scratch.defs, scratch.unsettled, scratch.products = map[*resolve.Symbol]map[string]*Def{}, 0, map[product]bool{}
-	typed, isFormula := scratch.formula(f, point, in).(*Formula)
-	c.nodes = scratch.nodes
-	return scratch, isFormula && typed.Body.Sort().Is(Number)
-}
-
-// product is a *, / or ^ in the text, and whether it stood between two vectors, or between a vector and a number.
-type product struct {
-	at        *syntax.Binary
-	entrywise bool
-}
-
-func (c *checker) noteProduct(e *syntax.Binary, x, y Sort) {
-	if c.products != nil && slices.Contains([]syntax.Op{syntax.Mul, syntax.Div, syntax.Pow}, e.Op) && (x.Is(Vector) || y.Is(Vector)) {
-		c.products[product{e, x.Is(Vector) && y.Is(Vector)}] = true
-	}
-}
-
-// mayScale reports whether f, which fits vectors, also fits the reals, and there scales a vector
-// where it would otherwise multiply two. Both are common: f(x + t*v) along a line, and sum(w*x^2) with weights.
-func (c *checker) mayScale(f syntax.Expr, onVectors checker, in *env) bool {
-	onReals, fits := c.trial(f, Of(Number), in)
-	for p := range onReals.products {
-		if fits && !p.entrywise && onVectors.products[product{p.at, true}] {
-			return true
-		}
-	}
-	return false
-}
-
-// lengths lists those of the claim's variables, and the unknown one if some variable has it. A variable that has not
-// been typed yet counts if its domain names no let and no seq, and so cannot lead back here.
-func (c *checker) lengths() (lengths []Length) {
-	for _, v := range c.variables {
-		plain := true
-		for s := range resolve.Reach(resolve.NamesIn(v.Domain)) {
-			plain = plain && (s.Kind == resolve.Variable || s.Kind == resolve.Builtin && !c.signature(s).takesFunction())
-		}
-		if c.definitions[v] == nil && !plain {
-			continue
-		}
-		sort := c.definition(v).sort
-		if sort.Kinds&sized != 0 && !slices.Contains(lengths, sort.Rows) {
-			lengths = append(lengths, sort.Rows)
-		}
-		if sort.Kinds&Matrix != 0 && !slices.Contains(lengths, sort.Cols) {
-			lengths = append(lengths, sort.Cols)
-		}
-	}
-	return lengths
 }
 
 func (s *Signature) takesFunction() bool { return len(s.Params) > 0 && s.Params[0].Class == AFunction }

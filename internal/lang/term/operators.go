@@ -28,7 +28,7 @@ func (c *checker) binary(e *syntax.Binary, in *env) Expr {
 		return notAValue(e)
 	}
 	n, args := &Arithmetic{Op: e.Op}, []Expr{c.expr(e.X, in), c.expr(e.Y, in)}
-	c.noteProduct(e, args[0].Sort(), args[1].Sort())
+	c.noteOperator(e, args[0].Sort(), args[1].Sort())
 	return c.operation(n, &n.node, &n.Operands, e, Typing{At: e.OpPos, Name: string(e.Op)}, args, func(t *Typing) Sort {
 		rule := t.Name + " applies to numbers"
 		x, y := t.need(0, arrays, rule), t.need(1, arrays, rule)
