@@ -1,6 +1,6 @@
 module example.com/drift
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/lemmacheck/lemmacheck v0.0.0
