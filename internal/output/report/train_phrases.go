@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -71,8 +73,34 @@ func Comparison(b wire.Bound) string {
 		return "vacuous"
 	case b.Value != nil:
 		return string(b.Status)
+	case b.Undefined != "":
+		return "undefined"
 	case b.Needs != "":
-		return "needs the column " + b.Needs
+		return "needs " + cmp.Or(constantsNeeded[b.Needs], "the column "+b.Needs)
 	}
 	return ""
+}
+
+// constantsNeeded describes what a bound may need that is no column.
+var constantsNeeded = map[string]string{
+	"L": "L, known in advance", "Delta": "Delta, known in advance", "p": "p, the number of weights",
+	"c2": "c2, the noise's variance", "variance": "the mean estimation model", "trace": "the runs' trace",
+}
+
+// Assumptions says what the bounds take for granted. A result saved without that list gets the longest one.
+func Assumptions(e wire.Experiment) string {
+	assumed := e.Assumed
+	if assumed == nil {
+		assumed = wire.AssumedOfTraces()
+	}
+	return "Every bound assumes what these runs cannot show: " + strings.Join(assumed, "; ") + "."
+}
+
+// ClosestSetting says where in a sweep a bound came nearest to the gap.
+func ClosestSetting(c wire.Closest) string {
+	text := fmt.Sprintf("%s: %.4g against a gap of %.4g", c.Experiment, c.Value, c.Gap)
+	if c.Hypotheses != wire.Met {
+		return text + "; no setting meets its hypotheses"
+	}
+	return text
 }

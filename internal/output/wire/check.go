@@ -106,6 +106,9 @@ type Result struct {
 	LHS   *Enclosure `json:"lhs,omitempty"`
 	RHS   *Enclosure `json:"rhs,omitempty"`
 
+	// Model puts Point into words, if the claim is a bound block.
+	Model *ExactModel `json:"model,omitempty"`
+
 	// Outline is the proof in words.
 	Outline     []string     `json:"outline,omitempty"`
 	Certificate *Certificate `json:"certificate,omitempty"`
@@ -117,6 +120,13 @@ type Result struct {
 	// RestsOn has the ids of the claims that the proof cites, itself or through others.
 	RestsOn []string    `json:"rests_on,omitempty"`
 	Timing  CheckTiming `json:"timing"`
+}
+
+// ExactModel is a learning problem whose gap is known exactly. LHS is the size of that gap, and RHS the bound.
+type ExactModel struct {
+	Algorithm string `json:"algorithm"`
+	Data      string `json:"data"`
+	Loss      string `json:"loss"`
 }
 
 // Enclosure holds a number between two decimals.
@@ -172,6 +182,8 @@ type Constant struct {
 	Point    Point        `json:"point,omitzero"`
 	Proofs   []ShapeProof `json:"proofs,omitempty"`
 	Detail   string       `json:"detail,omitempty"`
+	// Model puts Point into words, if the claim is a bound block.
+	Model *ExactModel `json:"model,omitempty"`
 	// Conditions are those of Point.
 	Conditions []ConditionProof `json:"conditions,omitempty"`
 }

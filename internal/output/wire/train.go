@@ -12,8 +12,20 @@ type Train struct {
 	Seed        uint64       `json:"seed"`
 	Experiments []Experiment `json:"experiments"`
 	Findings    []Finding    `json:"findings,omitempty"`
+	// Closest has, for a sweep, the setting where each bound is nearest to the gap.
+	Closest []Closest `json:"closest,omitempty"`
 	// Partial says that the figures are those of one shard's runs.
 	Partial bool `json:"partial,omitempty"`
+}
+
+// Closest names the experiment in which the gap is the largest share of a bound.
+// It is one that meets the bound's hypotheses, if any does.
+type Closest struct {
+	ID         string           `json:"id"`
+	Experiment string           `json:"experiment"`
+	Value      float64          `json:"value"`
+	Gap        float64          `json:"gap"`
+	Hypotheses HypothesisStatus `json:"hypotheses"`
 }
 
 // Contradicted reports whether a bound whose hypotheses are met was contradicted.
@@ -48,6 +60,8 @@ type Experiment struct {
 	ExactGap *float64 `json:"exact_gap,omitempty"`
 
 	Bounds []Bound `json:"bounds"`
+	// Assumed lists what every bound takes for granted, since the runs cannot show it.
+	Assumed []string `json:"assumed,omitempty"`
 	// Gradients covers every step of every run.
 	Gradients Gradients    `json:"gradients"`
 	Series    []EpochPoint `json:"series,omitempty"`
@@ -76,6 +90,7 @@ type BoundSetting struct {
 	Parameters   int     `json:"parameters,omitempty"`
 	MeanVariance float64 `json:"mean_variance,omitempty"`
 	SharedTest   int     `json:"shared_test,omitempty"`
+	Shuffled     bool    `json:"shuffled,omitempty"`
 }
 
 // SweepPoint places an experiment among those of its file. Alpha, Beta and Sigma
@@ -93,6 +108,10 @@ type SweepPoint struct {
 	Sigma      float64    `json:"sigma,omitempty"`
 	Eta        float64    `json:"eta"`
 	LabelNoise float64    `json:"label_noise"`
+	// N, Batch and Clip can be swept too. Clip is zero if gradients are not clipped.
+	N     int     `json:"n,omitempty"`
+	Batch int     `json:"batch,omitempty"`
+	Clip  float64 `json:"clip,omitempty"`
 }
 
 // NoiseScale names a way to give the amount of noise.
@@ -141,6 +160,11 @@ type Gradients struct {
 	GradNorm2   *Statistic `json:"grad_norm2,omitempty"`
 	Incoherence *Statistic `json:"incoherence,omitempty"`
 	DeltaMax    *Statistic `json:"delta_max,omitempty"`
+	// GradVariance is the variance of the examples' gradients, and BatchIncoherence that of a batch's mean gradient.
+	GradVariance     *Statistic `json:"grad_variance,omitempty"`
+	BatchIncoherence *Statistic `json:"batch_incoherence,omitempty"`
+	// FixedDiscrepancy is the discrepancy of pairs of examples that stay the same throughout a run.
+	FixedDiscrepancy *Statistic `json:"fixed_discrepancy,omitempty"`
 }
 
 // EpochPoint is the state of the runs after Step steps, which is Epoch passes over the data.
@@ -158,6 +182,9 @@ type EpochPoint struct {
 type Bound struct {
 	ID     string `json:"id"`
 	Source string `json:"source"`
+	Title  string `json:"title,omitempty"`
+	// Definition is set for a user's bound. It is the block as written, after the defs that it needs.
+	Definition string `json:"definition,omitempty"`
 	// Value is null if a column is missing, or the bound does not cover this noise.
 	Value      *float64         `json:"value"`
 	Vacuous    bool             `json:"vacuous"`
@@ -166,8 +193,14 @@ type Bound struct {
 	// Interval is Value's own 95% interval, since it is estimated from the runs. It takes two runs.
 	Interval *Estimate    `json:"interval,omitempty"`
 	Checks   []Hypothesis `json:"checks"`
-	// Needs names the column that the trace lacks.
+	// Needs names the column that the trace lacks, or the constant that was not given.
 	Needs string `json:"needs,omitempty"`
+	// Undefined says which formula had no value, and where.
+	Undefined string `json:"undefined,omitempty"`
+	// RunsToSettle is about how many runs in all would end an Unresolved status, if the means stay as they are.
+	RunsToSettle int `json:"runs_to_settle,omitempty"`
+	// Remarks are whole sentences: the block's notes, and what would settle an Unresolved status.
+	Remarks []string `json:"remarks,omitempty"`
 	// Interpolated marks an estimate from a trace that skips steps.
 	Interpolated bool `json:"estimate,omitempty"`
 	// Unconfirmed says what could not be checked against the source.
@@ -248,4 +281,14 @@ type FindingFigure struct {
 type TrainTiming struct {
 	Seconds           float64 `json:"seconds"`
 	ExamplesPerSecond float64 `json:"examples_per_second"`
+}
+
+// AssumedOfTraces lists the hypotheses of every bound that no trace can show.
+func AssumedOfTraces() []string {
+	return []string{
+		"the examples are independent draws from one law",
+		"each batch is a fresh random subset, which shuffling once an epoch is not",
+		"a step adds fresh noise to the batch's gradient, with no momentum",
+		"the first weights ignore the data, and alpha depends at most on earlier weights",
+	}
 }
