@@ -107,6 +107,7 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	}
 	info := c.info
 	r.ID, r.Title, r.Citation, r.Notes, r.Source = info.ID, info.Title, info.Source, info.Notes, info.Text
+	r.Paper, r.Marks = (*wire.Paper)(info.Paper), wire.Marks(info.Marks)
 	r.Position = fmt.Sprintf("%s:%d", info.File, info.Line)
 	r.Expect, r.OK = wire.Expectation(info.Expect.String()), meets(r, info.Expect)
 	r.Warnings = slices.Concat(info.Warnings, c.warnings, r.Warnings)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"reflect"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
@@ -29,6 +30,9 @@ func Replay(ctx context.Context, r Result) error {
 	}
 	if info := claim.Info(); r.Title != info.Title || r.Citation != info.Source || !slices.Equal(r.Notes, info.Notes) {
 		return errors.New("the title, citation or notes are not those of the source")
+	}
+	if !reflect.DeepEqual(r.Marks, wire.Marks(claim.Info().Marks)) {
+		return errors.New("the marks are not those of the source")
 	}
 	if !isConsistent(r) {
 		return errors.New("the reason, evidence or certificate does not go with the verdict")

@@ -63,28 +63,10 @@ func claim(t *testing.T, id string) *theory.Claim {
 	return nil
 }
 
-var (
-	faultPrefix = regexp.MustCompile(`^(misprint|error|reading|uncheckable|vacuous): `)
-	claimID     = regexp.MustCompile(`\b(?:efld|review)(?:\.\w+)+`)
-)
+var claimID = regexp.MustCompile(`\b(?:efld|review)(?:\.\w+)+`)
 
-// fault is the word that starts a claim's first note, if it names one.
-func fault(c *theory.Claim) string {
-	if notes := info(c).Notes; len(notes) > 0 {
-		return strings.TrimSuffix(faultPrefix.FindString(notes[0]), ": ")
-	}
-	return ""
-}
-
-// repairs are the ids in a claim's note that starts with "Repair: ".
-func repairs(c *theory.Claim) []string {
-	for _, note := range info(c).Notes {
-		if strings.HasPrefix(note, "Repair: ") {
-			return claimID.FindAllString(note, -1)
-		}
-	}
-	return nil
-}
+func fault(c *theory.Claim) string     { return info(c).Marks.Fault }
+func repairs(c *theory.Claim) []string { return info(c).Marks.Repairs }
 
 func standingOf(c *theory.Claim) standing {
 	if info(c).Expect == resolve.ExpectRefuted {
@@ -124,7 +106,14 @@ func TestClaimsAreDescribed(t *testing.T) {
 		if len(about.Warnings) > 0 {
 			t.Errorf("%s: %q", about.ID, about.Warnings)
 		}
-		checkMentions(t, strings.Join(about.Notes, "\n"))
+		if about.Paper == nil || about.Paper.Version == "" {
+			t.Errorf("%s: its file names no paper with a version", about.ID)
+		}
+		m := about.Marks
+		checkMentions(t, strings.Join(slices.Concat(about.Notes, []string{m.Why, m.Effect}), "\n"))
+		for _, id := range slices.Concat(m.Repairs, m.Needs) {
+			claim(t, id)
+		}
 	}
 }
 
@@ -141,11 +130,11 @@ func checkMentions(t *testing.T, text string) {
 func TestFalseClaimsNameTheirFaultAndRepair(t *testing.T) {
 	for _, id := range statements[fails] {
 		c := claim(t, id)
-		if word := fault(c); !slices.Contains([]string{"misprint", "error", "reading"}, word) {
-			t.Errorf("%s: the first note starts with %q, want misprint, error or reading", id, word)
+		if word := fault(c); !slices.Contains([]string{"misprint", "error", "step", "reading"}, word) {
+			t.Errorf("%s: the fault is %q, want misprint, error, step or reading", id, word)
 		}
 		if len(repairs(c)) == 0 {
-			t.Errorf("%s: no note names a repair", id)
+			t.Errorf("%s: no repair is named", id)
 		}
 		for _, repair := range repairs(c) {
 			if got := standingOf(claim(t, repair)); got != holds {

@@ -44,7 +44,7 @@ func checkListed(t *testing.T, table [][]string, want []string) {
 	for _, row := range table {
 		got = append(got, row[0])
 		if word := fault(claim(t, row[0])); row[1] != word {
-			t.Errorf("%s: the page says %q, and the claim's note %q", row[0], row[1], word)
+			t.Errorf("%s: the page says %q, and the claim %q", row[0], row[1], word)
 		}
 	}
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {

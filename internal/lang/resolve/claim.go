@@ -48,6 +48,8 @@ type Info struct {
 	ID, Title string
 	Source    string // the text of the source line
 	Notes     []string
+	Paper     *syntax.Paper // or nil
+	Marks     syntax.Marks
 	File      string
 	Line      int
 	Expect    Expect
@@ -69,6 +71,12 @@ func (c *Claim) Info() Info {
 		File: c.Tree.Pos().File(), Line: c.Tree.Pos().Line(),
 		Expect:   Expect(max(0, slices.Index(syntax.Expectations, c.Tree.Expect))),
 		Warnings: slices.Clone(c.warnings), Text: c.standalone(),
+	}
+	info.Marks = c.Tree.Marks
+	info.Marks.Repairs, info.Marks.Needs = slices.Clone(info.Marks.Repairs), slices.Clone(info.Marks.Needs)
+	if paper := c.Tree.Paper; paper != nil {
+		info.Paper = new(*paper)
+		info.Paper.Notes = slices.Clone(paper.Notes)
 	}
 	if c.Const != nil {
 		info.Const = &Const{Name: c.Const.Name.Text, Text: syntax.OneLine(c.ConstBody)}

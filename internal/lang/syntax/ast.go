@@ -220,6 +220,8 @@ type Claim struct {
 	Title     string
 	Source    string
 	Notes     []string
+	Paper     *Paper // or nil
+	Marks     Marks
 	Expect    string // one of Expectations, or "" when there is no expect line
 	Stmts     []Stmt
 	Steps     []*Step

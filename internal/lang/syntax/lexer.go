@@ -62,7 +62,8 @@ type lexer struct {
 	src *Source
 	at  int
 	// inFile is false for a lone expression, which may start with the name use.
-	inFile bool
+	inFile  bool
+	inClaim bool
 }
 
 // line is the tokens of one statement. The last is a tokenEnd.
@@ -127,6 +128,8 @@ func (l *lexer) nextLine() line {
 		}
 		if len(tokens) == 1 && last.kind == tokenName && (strings.EqualFold(last.text, "claim") || l.inFile && strings.EqualFold(last.text, "use")) && !isQuote(l.peek()) {
 			last = l.claimID()
+		} else if l.atListedID(tokens) {
+			last = l.listedID()
 		} else {
 			last = l.next()
 		}

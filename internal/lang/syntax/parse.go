@@ -29,6 +29,7 @@ func Parse(name string, data []byte) (*File, ErrorList) {
 	p := &fileParser{parser: parser{src: src}, file: &File{Source: src}}
 	lex := lexer{src: src, inFile: true}
 	for len(p.errs) <= MaxErrors {
+		lex.inClaim = p.claim != nil
 		l := lex.nextLine()
 		if len(l.tokens) == 1 {
 			p.finishBlock()
@@ -70,6 +71,8 @@ type fileParser struct {
 	claim   *Claim
 	family  *Family
 	inBlock bool // the current statement belongs to the open block
+	paper   *Paper
+	inPaper bool // no other block has started since the paper line
 }
 
 func (p *fileParser) extendBlock(end int, broken bool) {
@@ -83,6 +86,7 @@ func (p *fileParser) extendBlock(end int, broken bool) {
 }
 
 func (p *fileParser) finishBlock() {
+	p.inPaper = false
 	if c := p.claim; c != nil && !c.Broken && !slices.ContainsFunc(c.Stmts, func(s Stmt) bool { _, ok := s.(*Show); return ok }) {
 		c.Broken = true
 		p.errs = append(p.errs, Errorf(c.Pos(), "claim %s has no conclusion", c.ID).WithHint("add a line such as: show a <= b"))
@@ -106,6 +110,9 @@ func (p *fileParser) statement() {
 	word := ""
 	if first.kind == tokenName || first.kind == tokenSymbol {
 		word = strings.ToLower(first.text)
+	}
+	if p.reportLine(word) {
+		return
 	}
 	if !slices.Contains(lineWords, word) {
 		if p.family == nil {
@@ -145,7 +152,7 @@ func (p *fileParser) unknownStatement(word string) *Error {
 	err := Errorf(p.pos(first), "a line cannot start with %s", p.typed(first))
 	meant := otherWords[word]
 	if meant == "" {
-		meant = Nearest(word, lineWords)
+		meant = Nearest(word, slices.Concat(lineWords, markWords, paperWords, []string{"paper"}))
 	}
 	switch {
 	case meant != "":
@@ -174,18 +181,19 @@ func (p *fileParser) text(what string) string {
 	return p.take().text
 }
 
+func inID(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '.'
+}
+
 func (p *fileParser) claimHeader(start Pos) {
 	p.finishBlock()
-	p.claim = &Claim{Span: p.since(start)}
+	p.claim = &Claim{Span: p.since(start), Paper: p.paper}
 	p.file.Claims = append(p.file.Claims, p.claim)
 	id := p.peek()
 	if id.kind != tokenID {
 		panic(Errorf(p.pos(id), "the claim needs an id").WithHint(`write claim my_lemma "an optional title"`))
 	}
-	allowed := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '.'
-	}
-	if parts := strings.FieldsFunc(id.text, func(r rune) bool { return !allowed(r) }); len(parts) != 1 || parts[0] != id.text {
+	if parts := strings.FieldsFunc(id.text, func(r rune) bool { return !inID(r) }); len(parts) != 1 || parts[0] != id.text {
 		err := Errorf(p.pos(id), "the id %s may hold only letters, digits, _ and .", p.typed(id))
 		if len(parts) > 0 {
 			err = err.WithHint("write claim %s", strings.Join(parts, "_"))

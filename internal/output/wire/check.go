@@ -74,6 +74,8 @@ type Result struct {
 	// Citation is the text of the claim's source line.
 	Citation string   `json:"citation,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
+	Paper    *Paper   `json:"paper,omitempty"`
+	Marks    Marks    `json:"marks,omitzero"`
 	// Position is file:line.
 	Position string `json:"position"`
 	// Source is the claim, after the defs and families that it needs.

@@ -259,6 +259,8 @@ type Finding struct {
 	// Evidence says what was seen, with its figures, or what the runs lack.
 	Evidence string          `json:"evidence"`
 	Figures  []FindingFigure `json:"figures,omitempty"`
+	// Scale sets the runs against the paper's, as in "scaled down: 4 runs of the paper's 30".
+	Scale string `json:"scale,omitempty"`
 }
 
 // FindingVerdict says whether the runs bear a claim out.
