@@ -10,15 +10,18 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
+	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
 )
 
 // Replay checks the evidence in a result again: its proof, its counterexample or its
-// undefined point, and the two ends of a constant's bracket. It does no search and reads
-// no file. It returns nil if the evidence stands. A survivor has none, so only its
+// undefined point, and the two ends of a constant's bracket. It searches for none of
+// them, and reads no file. It returns nil if the evidence stands. A survivor has none, so only its
 // consistency is checked.
 func Replay(ctx context.Context, r Result) error {
 	claim, err := instance.LoadSaved(r.ID, r.Source)
@@ -76,7 +79,7 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 		if r.Certificate == nil {
 			return errors.New("the proof is missing")
 		}
-		if err = cover.Check(ctx, claim, r.Certificate.Proofs); err == nil {
+		if err = cover.Check(ctx, claim, r.Certificate.Proofs, ruleOutEdgeCase); err == nil {
 			err = replayAdmissible(ctx, claim, r)
 		}
 	case r.Verdict == Refuted:
@@ -92,6 +95,14 @@ func replayVerdict(ctx context.Context, claim *instance.Claim, r Result) (err er
 		return errors.New("the certificate was made for another claim")
 	}
 	return err
+}
+
+// edgeCaseBudget is a tenth of what a claim in few variables gets: an edge case is a short side condition.
+const edgeCaseBudget = 2_000_000
+
+func ruleOutEdgeCase(ctx context.Context, p *problem.Problem) []kernel.Record {
+	steps, _ := prove.Conclusion(ctx, p, edgeCaseBudget)
+	return steps
 }
 
 func replayUndefined(ctx context.Context, claim *instance.Claim, point wire.Point, link string, conditions []wire.ConditionProof) error {
@@ -183,7 +194,7 @@ func replayAblations(ctx context.Context, claim *instance.Claim, ablations []wir
 		case !slices.Contains([]wire.Verdict{Proved, Refuted, Survived, Inconclusive}, a.Verdict):
 			err = fmt.Errorf("%q is not a verdict", a.Verdict)
 		case a.Verdict == Proved:
-			err = cover.Check(ctx, weaker, a.Proofs)
+			err = cover.Check(ctx, weaker, a.Proofs, ruleOutEdgeCase)
 		case a.Verdict == Refuted:
 			err = replayCounterexample(ctx, weaker, a.Point, a.Sampling, a.Link, a.LHS, a.RHS, a.Conditions...)
 		case a.Reason == wire.Undefined && a.Point != nil: // there is no point if the weaker claim has an error

@@ -77,13 +77,13 @@ func pointsTheRightWay(c wire.Constant) bool {
 func replayProvedValue(ctx context.Context, claim *instance.Claim, c wire.Constant) error {
 	// The stated value may use the claim's own names, which WithConst cannot read.
 	if *c.Proved == c.Stated {
-		return cover.Check(ctx, claim, c.Proofs)
+		return cover.Check(ctx, claim, c.Proofs, ruleOutEdgeCase)
 	}
 	changed, err := claim.WithConst(*c.Proved)
 	if err != nil {
 		return err
 	}
-	return cover.Check(ctx, changed, c.Proofs)
+	return cover.Check(ctx, changed, c.Proofs, ruleOutEdgeCase)
 }
 
 // isWithin reports whether two values differ by at most a share of the first, or of 1 if that is 0.

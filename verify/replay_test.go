@@ -2,12 +2,14 @@ package verify_test
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/verify"
 )
@@ -83,9 +85,9 @@ func TestReplayRejectsTampering(t *testing.T) {
 	}
 }
 
-// The samples are never regenerated: each stands for the results that users have kept.
-func TestSavedResultsOfEveryFormatReplay(t *testing.T) {
-	samples, err := filepath.Glob("testdata/saved/*.json")
+func savedResults(t *testing.T, pattern string) (results []verify.Result) {
+	t.Helper()
+	samples, err := filepath.Glob(filepath.Join("testdata/saved", pattern))
 	if err != nil || len(samples) == 0 {
 		t.Fatal("no samples", err)
 	}
@@ -99,10 +101,43 @@ func TestSavedResultsOfEveryFormatReplay(t *testing.T) {
 		if err != nil || len(read.Check.Results) == 0 {
 			t.Fatal(sample, err)
 		}
-		for _, r := range read.Check.Results {
-			if err := verify.Replay(t.Context(), r); err != nil {
-				t.Errorf("%s: %s: %v", sample, r.ID, err)
-			}
+		results = append(results, read.Check.Results...)
+	}
+	return results
+}
+
+// The samples are never regenerated: each stands for the results that users have kept.
+func TestSavedResultsOfEveryFormatReplay(t *testing.T) {
+	for _, r := range savedResults(t, "*.json") {
+		if err := verify.Replay(t.Context(), r); err != nil {
+			t.Errorf("%s: %v", r.ID, err)
+		}
+	}
+}
+
+// Release 9fb4a5c proved these, though each is false or undefined in an edge case.
+func TestSavedProofsThatMissAnEdgeCaseAreRejected(t *testing.T) {
+	for _, r := range savedResults(t, "wrong/*.json") {
+		if err := verify.Replay(t.Context(), r); r.Verdict != verify.Proved || err == nil || !strings.Contains(err.Error(), "the proof does not check") {
+			t.Errorf("%s, saved as %s: %v", r.ID, r.Verdict, err)
+		}
+	}
+}
+
+func TestRulingOutAnEdgeCaseDoesNotMendAProof(t *testing.T) {
+	for _, r := range savedResults(t, "check-edge-cases-format1.json") {
+		var proof kernel.Proof
+		if err := json.Unmarshal(r.Certificate.Proofs[0].Proof, &proof); err != nil {
+			t.Fatal(err)
+		}
+		proof.Steps = proof.Steps[:len(proof.Steps)-1]
+		cut, err := json.Marshal(proof)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.Certificate.Proofs[0].Proof = cut
+		if verify.Replay(t.Context(), r) == nil {
+			t.Errorf("%s replays without its last step", r.ID)
 		}
 	}
 }

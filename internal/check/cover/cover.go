@@ -12,6 +12,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
@@ -34,10 +35,11 @@ func Label(shape, text string) string {
 }
 
 // Check returns nil if the proofs show that the claim is defined and holds at every point.
-func Check(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
+// The prover may be nil. It is asked only to rule out edge cases: see fitsWithoutEdgeCases.
+func Check(ctx context.Context, claim *instance.Claim, proofs []Proof, prover Prover) error {
 	stepwise, ok := StepsIn(proofs)
 	if !ok {
-		return checkDirect(ctx, claim, proofs)
+		return checkDirect(ctx, claim, proofs, prover)
 	}
 	steps, err := stepwise.Established(ctx, claim)
 	if err == nil && !slices.Contains(steps, resolve.Whole) {
@@ -56,7 +58,7 @@ func StepsIn(proofs []Proof) (Stepwise, bool) {
 }
 
 // checkDirect is Check for proofs that use no step.
-func checkDirect(ctx context.Context, claim *instance.Claim, proofs []Proof) error {
+func checkDirect(ctx context.Context, claim *instance.Claim, proofs []Proof, prover Prover) error {
 	// A general proof stands alone, and covers every shape at once.
 	var plan reduce.Plan
 	if len(proofs) == 1 && json.Unmarshal(proofs[0].Proof, &plan) == nil && plan.Format == reduce.Format {
@@ -92,9 +94,14 @@ func checkDirect(ctx context.Context, claim *instance.Claim, proofs []Proof) err
 		if err != nil {
 			return err
 		}
-		if limit := expr.Guard(func() { err = kernel.Check(ctx, p, &proof) }); limit != nil || err != nil {
-			return fmt.Errorf("%s: %w", label("the proof does not check"), errors.Join(limit, err))
+		if err := checkCase(ctx, p, &proof); err != nil && !fitsWithoutEdgeCases(ctx, claim, s, &proof, prover) {
+			return fmt.Errorf("%s: %w", label("the proof does not check"), err)
 		}
 	}
 	return nil
+}
+
+func checkCase(ctx context.Context, p *problem.Problem, proof *kernel.Proof) (err error) {
+	limit := expr.Guard(func() { err = kernel.Check(ctx, p, proof) })
+	return errors.Join(limit, err)
 }

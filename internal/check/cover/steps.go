@@ -73,7 +73,7 @@ func established(ctx context.Context, claim *instance.Claim, parts []Part, lemma
 		case cited != nil && !lemmas[cited]:
 			err = errors.New("the cited claim is not proved")
 		default:
-			err = checkDirect(ctx, part, p.Proofs)
+			err = checkDirect(ctx, part, p.Proofs, nil)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

@@ -40,6 +40,8 @@ type Builder struct {
 	// Knows may report that a condition holds wherever the quantities are used. That spares
 	// the formulas for the rare parameters at which it would fail.
 	Knows func(cond expr.Node) bool
+	// KnowsMeans says that Knows can see into a mean, which is then worth building for it.
+	KnowsMeans bool
 	// MovesThrough0 may report that a derivative varies x at a point where x can be 0.
 	MovesThrough0 func(x expr.Node) bool
 }

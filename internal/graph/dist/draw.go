@@ -62,10 +62,13 @@ func (b *Builder) whereValid(body node, draws []Draw, mean func(body node, draws
 	return b.finish(mean(body, draws), outer)
 }
 
-// massGuards are the checks that stand around the sum over a draw from p.
-func (e *expansion) massGuards(p *Dist) (guards []check) {
+// massGuards are the checks that stand around the sum over a draw from p, which follows the earlier draws.
+func (e *expansion) massGuards(p *Dist, earlier []Draw) (guards []check) {
+	alwaysHolds := func(c check) bool {
+		return e.Knows(e.isDefined(e.overDraws(e.require([]check{c}, e.zero), earlier)))
+	}
 	for _, c := range p.checks {
-		if c.ofMass && !e.isFree(c.holds) {
+		if c.ofMass && !e.isFree(c.holds) && (!e.KnowsMeans || !alwaysHolds(c)) {
 			guards = append(guards, c)
 		}
 	}

@@ -12,13 +12,13 @@ const mostEventSteps = 200
 // event finds the probability of linear comparisons in one variable, through its cdf.
 //
 // A condition is read from left to right at each draw, so a part that has no value counts only if it is reached with
-// positive probability. The closed form takes such a part only before the first cut, where every draw reaches it.
+// positive probability. The closed form takes such a part only where some draws are known to reach it.
 type event struct {
 	*expansion
 	law    law
 	steps  int
 	failed bool
-	// read holds the parts that may be undefined, and that every draw of the current case has evaluated.
+	// read holds the parts that may be undefined, and that the current case has evaluated with positive probability.
 	read []node
 	// inBranch says that the current case lies behind a condition on the parameters.
 	inBranch bool
@@ -68,7 +68,7 @@ func (e *event) within(lo, hi node, conds ...node) node {
 		e.inBranch = e.inBranch || g.Op(cond) != expr.OpTrue
 		never := e.zero
 		if isCut(lo, hi) {
-			e.failed = e.failed || len(e.unread(cond)) > 0
+			e.failed = e.failed || len(e.unread(cond)) > 0 && !e.isReached(lo, hi)
 			never = g.Require(g.And(mapped(e.read, e.isDefined)...), never, "a threshold of this event has no value")
 		}
 		return e.choose(cond, func() node { return given() }, func() node { return never })
@@ -89,6 +89,11 @@ func (e *event) within(lo, hi node, conds ...node) node {
 }
 
 func isCut(lo, hi node) bool { return lo != expr.None || hi != expr.None }
+
+// isReached reports whether lo < x <= hi is known to have a positive probability.
+func (e *event) isReached(lo, hi node) bool {
+	return !isCut(lo, hi) || e.Knows(e.g.Less(e.zero, e.interval(lo, hi)))
+}
 
 // unread lists the parts of some nodes that may be undefined, and have not been evaluated.
 func (e *event) unread(nodes ...node) (parts []node) {
@@ -172,7 +177,7 @@ func (e *event) ofLinear(lo, hi, cond node, rest []node) node {
 	slope := slopes[0]
 	if unread := e.unread(offset, slope); len(unread) > 0 {
 		// An infinite part has a guard, which is evaluated before any condition.
-		e.failed = e.failed || isCut(lo, hi) || e.inBranch && (g.MayBeInfinite(offset) || g.MayBeInfinite(slope))
+		e.failed = e.failed || !e.isReached(lo, hi) || e.inBranch && (g.MayBeInfinite(offset) || g.MayBeInfinite(slope))
 		defer func(outer []node) { e.read = outer }(e.read)
 		e.read = slices.Concat(e.read, unread)
 	}

@@ -83,7 +83,7 @@ func (b *Builder) overDraws(body node, draws []Draw) node {
 			if p.Dim() > 1 {
 				return b.overVectorMixture(body, draws, i, j)
 			}
-			vars, values = append(vars, variable{x: values[0], Dist: p, guards: e.massGuards(p)}), values[1:]
+			vars, values = append(vars, variable{x: values[0], Dist: p, guards: e.massGuards(p, draws[:i])}), values[1:]
 		}
 	}
 	if len(vars) > 1 {

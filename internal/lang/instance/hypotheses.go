@@ -14,6 +14,19 @@ type hypotheses struct {
 	stepsRead int
 	given     map[expr.Node]bool
 	ranges    map[expr.Node]interval.Interval // of the variables, and of their differences
+	// follows, if set, decides what does not follow simply.
+	follows Follows
+}
+
+// Follows may report that the last step of a problem is defined and holds wherever it is reached.
+// A wrong yes makes the lowering wrong. It must leave the problem as it is.
+type Follows func(*problem.Problem) bool
+
+// LowerSparing is Lower, and also leaves out each edge case that follows rules out.
+func (c *Claim) LowerSparing(s Shape, follows Follows) (*problem.Problem, error) {
+	l := c.lowering(s)
+	l.follows, l.dist.KnowsMeans = follows, true
+	return l.problem()
 }
 
 // knows reports whether cond follows simply from the lines above. It lets a
@@ -30,10 +43,23 @@ func (l *lowering) knows(cond expr.Node) bool {
 		case op == expr.OpEqual && c == g.IsInteger(args[1]) && g.IsReal(args[1]) && l.isWhole(args[1]):
 		case op == expr.OpLess && l.startsAbove(args[1], args[0]):
 		default:
-			return !g.HasFold(c) && l.enclosed(c).Truth(0).Holds()
+			return !g.HasFold(c) && l.enclosed(c).Truth(0).Holds() || l.isShown(c)
 		}
 		return true
 	})
+}
+
+func (l *lowering) isShown(cond expr.Node) bool {
+	if l.follows == nil || l.hasPlaceholder(cond) {
+		return false
+	}
+	soFar := l.out
+	soFar.Steps = append(slices.Clone(soFar.Steps), problem.Step{Kind: problem.Show, Cond: cond})
+	return l.follows(&soFar)
+}
+
+func (l *lowering) hasPlaceholder(n expr.Node) bool {
+	return slices.ContainsFunc(l.g.Reachable(n), func(m expr.Node) bool { return l.g.Op(m) == expr.OpBound && l.g.Aux(m) < 0 })
 }
 
 // startsAbove reports whether y is a variable whose interval is open at x, or at another such variable.

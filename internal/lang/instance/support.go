@@ -65,7 +65,7 @@ func (l *lowering) needAllToCount(d numbers, at syntax.Node) {
 	case l.claim == nil:
 		panic(syntax.Errorf(at.Pos(), "the length of a list must be known, but the atoms of %s may coincide", syntax.Quote(at)).
 			WithHint("use a binder such as sum, which counts equal atoms once"))
-	case slices.ContainsFunc(g.Reachable(all), func(n expr.Node) bool { return g.Op(n) == expr.OpBound && g.Aux(n) < 0 }):
+	case l.hasPlaceholder(all):
 		all = g.Bool(false) // a step cannot speak of a binder's variable
 	}
 	what := "the length of a list over " + syntax.Quote(at)
