@@ -119,7 +119,7 @@ func TestMergeNamesWhatIsWrong(t *testing.T) {
 
 func TestAnotherExperimentsFolderIsLeftAlone(t *testing.T) {
 	dir, table := t.TempDir(), filepath.Join(t.TempDir(), "t.csv")
-	write(t, table, []byte("x,y\n1,a\n2,b\n3,a\n4,b\n"))
+	write(t, table, []byte("x,y\n1,a\n2,b\n3,a\n7,b\n"))
 	keys := []string{"data.name=csv", "data.path=" + table, "data.label=y", "data.n=2", "optimizer.batch=1", "run.steps=2", "run.runs=1"}
 	run(t, load(t, "quick", keys...), training.Options{OutDir: dir})
 	before := contents(t, dir, "*")
@@ -141,7 +141,7 @@ func TestAnotherExperimentsFolderIsLeftAlone(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
 		"trace.csv":       {"mine", `its "trace.csv" could be overwritten`},
 		"train.json":      {"mine", `its "train.json" could be overwritten`},
-		"experiment.json": {`{"format": 2, "kind": "run folder"}`, "has format 2"},
+		"experiment.json": {`{"format": 3, "kind": "run folder"}`, "has format 3"},
 	} {
 		other := t.TempDir()
 		write(t, filepath.Join(other, name), []byte(c.content))
@@ -191,6 +191,7 @@ func TestResumeSurvivesDamage(t *testing.T) {
 		"nothing":             func(c, r []byte) ([]byte, []byte) { return c, r },
 		"half a row too many": func(c, r []byte) ([]byte, []byte) { return c, append(r, "0,77,1."...) },
 		"rows lost":           func(c, r []byte) ([]byte, []byte) { return c, r[:len(r)/2] },
+		"a changed row":       func(c, r []byte) ([]byte, []byte) { r[0]++; return c, r },
 		"a short checkpoint":  func(c, r []byte) ([]byte, []byte) { return c[:len(c)-9], r },
 		"a changed weight":    func(c, r []byte) ([]byte, []byte) { c[len(c)-9]++; return c, r },
 	} {
@@ -215,11 +216,8 @@ func TestResumeSurvivesDamage(t *testing.T) {
 func TestResumeKeepsTheStepsTaken(t *testing.T) {
 	e, dir := load(t, "quick", oneLongRun...), t.TempDir()
 	interrupt(t, e, dir, func() {})
-	rows := []byte(contents(t, dir, "*.rows")["runs/000-000000.rows"])
-	rows[0] = '#'
-	write(t, filepath.Join(dir, "runs", "000-000000.rows"), rows)
-	run(t, e, training.Options{OutDir: dir})
-	if !strings.Contains(contents(t, dir, "*.csv")["trace.csv"], "\n#,1,") {
+	upgrade(t)
+	if result := run(t, e, training.Options{OutDir: dir}); !strings.Contains(numbers(t, result), "The runs come from versions") {
 		t.Error("the first step was taken again")
 	}
 }

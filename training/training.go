@@ -106,7 +106,7 @@ type Options struct {
 	Shard, Shards int
 	// CheckpointEvery is the time between a run's checkpoints in OutDir. The default is 30 seconds.
 	CheckpointEvery time.Duration
-	// Log gets the estimated time of a long experiment and, if it is a terminal, a progress bar.
+	// Log gets what was read from a table, warnings, the estimated time of a long experiment and, if it is a terminal, a progress bar.
 	Log io.Writer
 }
 
@@ -138,7 +138,12 @@ func (e *Experiment) Run(ctx context.Context, options Options) (Result, error) {
 // IsRunFolder reports whether [Experiment.Run] has written to the folder at path.
 func IsRunFolder(path string) bool { return folder.Is(path) }
 
+// IsRunFile reports whether a run folder needs the file at path, so that nothing else may be
+// written there. Its train.json is not such a file, since [Merge] gives that result again.
+func IsRunFile(path string) bool { return folder.Owns(path) }
+
 // Merge reads run folders, and returns a result for each experiment in them. The shards of an
 // experiment give exactly the result of running it whole, apart from the timing. The error
-// names a shard that is missing, repeated or unfinished. Merge needs no data and writes nothing.
+// names a shard that is missing, repeated or unfinished, or a record that is damaged.
+// Merge needs no data and writes nothing.
 func Merge(folders ...string) ([]Result, error) { return study.Merge(folders) }

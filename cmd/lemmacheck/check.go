@@ -95,7 +95,9 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	result, err := f.check(cmd, claims)
-	result.Shard = shard
+	if result.Shard = shard; shard != nil {
+		shard.Ablate = f.options.Ablate
+	}
 	if err != nil && !result.Interrupted {
 		return err
 	}

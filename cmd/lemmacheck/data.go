@@ -17,7 +17,7 @@ func dataCommand() *cobra.Command {
 		Use:   "get NAME",
 		Short: "Download a data set into the cache and check its digest",
 		Long: "Download a data set into the cache and check its digest.\n\nNAME is one of " + strings.Join(fetch.Names(), ", ") +
-			".\nFiles that are already there and intact are kept.\nNo other command uses the network.",
+			".\nFiles that are already there and intact are kept, and a download that broke off resumes.\nA file that you fetched by hand is used, if it is in the folder under its usual name.\nNo other command uses the network.",
 		Example:   "  lemmacheck data get mnist",
 		ValidArgs: fetch.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -32,12 +32,12 @@ func dataCommand() *cobra.Command {
 				return err
 			}
 			set.URL = cmp.Or(mirror, set.URL)
-			downloaded, err := set.Get(cmd.Context(), dir, cmd.ErrOrStderr())
+			added, err := set.Get(cmd.Context(), dir, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
 			state := "is already"
-			if downloaded {
+			if added {
 				state = "is now"
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %s in %s, and its digests match\n", set.Name, state, terminal.Inert(dir))

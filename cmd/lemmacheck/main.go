@@ -39,10 +39,14 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	out := &checkedWriter{Writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
 
 	err := fault.Catch(func() error { return root.ExecuteContext(ctx) })
+	if out.err != nil && (err == nil || errors.Is(err, errFailed)) {
+		err = out.err
+	}
 	var bug *fault.Error
 	switch {
 	case err == nil:

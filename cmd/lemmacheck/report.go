@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
@@ -94,9 +92,12 @@ func (f *reportFlags) gather(stdin io.Reader, paths []string) (report.Document, 
 	if err != nil {
 		return report.Document{}, err
 	}
+	if err := refuseOverwrite(f.out, stdin, files); err != nil {
+		return report.Document{}, err
+	}
 	var inputs []report.Input
 	for _, path := range files {
-		read, err := f.read(stdin, path)
+		read, err := readSaved(stdin, path)
 		if err != nil {
 			return report.Document{}, err
 		}
@@ -139,14 +140,6 @@ func sortPaths(paths []string) (files, runFolders []string, err error) {
 
 func resultFile(folder, kind string) string { return filepath.Join(folder, kind+".json") }
 
-func (f *reportFlags) read(stdin io.Reader, path string) ([]report.Input, error) {
-	in, inErr := os.Stat(path)
-	if out, outErr := os.Stat(f.out); inErr == nil && outErr == nil && os.SameFile(in, out) {
-		return nil, fmt.Errorf("%s: is an input, and --out would overwrite it; choose another name", path)
-	}
-	return readSaved(stdin, path)
-}
-
 func saveReport(path string, render renderer, document report.Document) error {
 	return saveFile(path, func(w io.Writer) error { return render(w, document) })
 }
@@ -160,21 +153,6 @@ func saveFigures(folder string, document report.Document) error {
 		if err := saveFile(path+".pdf", chart.PDF); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// saveFile replaces the file whole, or leaves it as it was.
-func saveFile(path string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := atomicwriter.WriteFile(path, content.Bytes(), 0o644); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
 }

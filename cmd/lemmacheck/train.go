@@ -80,6 +80,7 @@ func (f *trainFlags) run(cmd *cobra.Command, source string) (err error) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Without --out DIR this shard is not saved, so report cannot merge it.")
 	}
 
+	defer collectBeforeFull()()
 	f.options.Log = cmd.ErrOrStderr()
 	result, err := experiment.Run(cmd.Context(), f.options)
 	if err != nil {

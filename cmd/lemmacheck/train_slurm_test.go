@@ -57,14 +57,14 @@ func TestSlurmScriptTrainsAndMerges(t *testing.T) {
 		}
 	}
 
-	bash("SLURM_ARRAY_TASK_ID=", script, "--time=5")
+	bash("SLURM_ARRAY_TASK_ID=", script, "--array=0-2%1", "-a", "0-2", "-a0-2", "--arr", "0-2", "--time=5", "--dependency=afterany:7", "-d7")
 	bash("SLURM_ARRAY_TASK_ID=0", script, "merge-submitted")
 	// As if the file had been given to sbatch, and its first task requeued.
 	for _, task := range []string{"2", "0", "1", "0 SLURM_RESTART_COUNT=1"} {
 		bash("SLURM_ARRAY_JOB_ID=43 SLURM_JOB_PARTITION=short SLURM_JOB_ACCOUNT= SLURM_ARRAY_TASK_ID="+task, script)
 	}
 	const merge = "--job-name=lemmacheck-merge --dependency=afterok:%d --kill-on-invalid-dep=yes %s\n"
-	wantCalls := "--parsable --time=5 " + script + " merge-submitted\n" + fmt.Sprintf(merge, 42, "--time=5") + fmt.Sprintf(merge, 43, "--partition=short")
+	wantCalls := "--parsable --array=0-2%1 -a 0-2 -a0-2 --arr 0-2 --time=5 --dependency=afterany:7 -d7 " + script + " merge-submitted\n" + fmt.Sprintf(merge, 42, "--time=5") + fmt.Sprintf(merge, 43, "--partition=short")
 	if calls := string(mustRead(t, bin, "calls")); calls != wantCalls {
 		t.Errorf("sbatch was called with\n%swant\n%s", calls, wantCalls)
 	}

@@ -98,6 +98,21 @@ func TestTrainRefusesBadUsage(t *testing.T) {
 	}
 }
 
+// forgeRecord puts other sums in a run's record, under a checksum that fits.
+func forgeRecord(t *testing.T, path string, sums *bounds.Run) {
+	t.Helper()
+	var record map[string]any
+	readErr := json.Unmarshal(mustRead(t, path), &record)
+	record["trace"] = sums
+	text, _ := json.Marshal(record) // the error shows below
+	record["checksum"], _ = wire.Checksum(text, "checksum")
+	text, err := json.Marshal(record)
+	if err := errors.Join(readErr, err); err != nil {
+		t.Fatal(err)
+	}
+	mustWrite(t, path, string(text))
+}
+
 // The runs and their gap are real. Their discrepancy is then understated, which makes the bounds too small.
 func TestTrainExitsWith1WhenABoundIsContradicted(t *testing.T) {
 	const runs = 150
@@ -122,11 +137,10 @@ func TestTrainExitsWith1WhenABoundIsContradicted(t *testing.T) {
 			}
 			err = understated.Add(row)
 		}
-		record, marshalErr := json.Marshal(understated)
-		if err := errors.Join(err, marshalErr); err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
-		mustWrite(t, filepath.Join(dir, "runs", fmt.Sprintf("000-%06d.json", i)), fmt.Sprintf(`{"steps": 20, "trace": %s}`, record))
+		forgeRecord(t, filepath.Join(dir, "runs", fmt.Sprintf("000-%06d.json", i)), understated)
 	}
 	code, output := runWithInput(t, "", append(args, "--format=json")...)
 	var result wire.Train

@@ -13,6 +13,9 @@ import (
 
 // Is reports whether w is a terminal.
 func Is(w io.Writer) bool {
+	if wrapper, ok := w.(interface{ Unwrap() io.Writer }); ok {
+		w = wrapper.Unwrap()
+	}
 	f, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }

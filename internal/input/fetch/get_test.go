@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lemmacheck/lemmacheck/internal/output/disk"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -49,7 +51,7 @@ func sending(body []byte) http.HandlerFunc {
 func listing(t *testing.T, root string) string {
 	var names []string
 	must(t, filepath.WalkDir(root, func(_ string, entry os.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name() != lockFile {
+		if err == nil && !entry.IsDir() && entry.Name() != disk.LockFile {
 			names = append(names, entry.Name())
 		}
 		return err
@@ -87,21 +89,19 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 	body := zipped(t, content)
 	defer func(old time.Duration) { patience = old }(patience)
 	for want, handler := range map[string]http.HandlerFunc{
-		"404 Not Found":  http.NotFound,
-		"wrong digest":   sending(zipped(t, []byte("other"))),
-		"invalid header": sending([]byte("<html>Sign in to this network</html>")),
-		"broke off": func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Length", fmt.Sprint(len(body)))
-			sending(body[:len(body)/2])(w, r)
-		},
-		"sent nothing": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"404 Not Found": http.NotFound,
+		"wrong digest":  sending(zipped(t, []byte("other"))),
+		"its MD5 is":    sending([]byte("<html>Sign in to this network</html>")),
+		"broke off":     resuming(body, 0),
+		"429 Too Many":  refusing(http.StatusTooManyRequests, "0"),
+		"sent nothing":  func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	} {
 		if patience = time.Minute; want == "sent nothing" {
 			patience = 20 * time.Millisecond
 		}
 		dir := t.TempDir()
 		_, err := Set{Files: []File{{"a", sum(content)}}, URL: serve(t, handler)}.Get(t.Context(), dir, io.Discard)
-		if left, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), want) || len(left) != 1 || left[0].Name() != lockFile {
+		if left, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), want) || len(left) != 1 || left[0].Name() != disk.LockFile {
 			t.Errorf("%s: got %v, and %d entries are left", want, err, len(left))
 		}
 	}
@@ -187,6 +187,11 @@ func TestArchives(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, "test.bin"), []byte("da"), 0o644))
 		if len(set.missing(dir)) != 1 {
 			t.Error("a damaged member went unnoticed")
+		}
+		set.URL = serve(t, http.NotFound)
+		must(t, os.WriteFile(filepath.Join(dir, set.Archive.Name), body, 0o644))
+		if _, err := set.Get(t.Context(), dir, io.Discard); err != nil || listing(t, root) != "MD5SUMS set.tar.gz test.bin train.bin" || len(set.missing(dir)) != 0 {
+			t.Errorf("an archive fetched by hand gave %v, leaving %q", err, listing(t, root))
 		}
 	}
 }

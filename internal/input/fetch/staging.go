@@ -10,23 +10,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/output/disk"
 )
 
-const (
-	stagingPrefix = ".download-"
-	lockFile      = ".lock"
-)
+const stagingPrefix = ".download-"
 
 // stage makes a folder for unfinished files, inside dir so that each rename stays on one file system.
 // Downloads to dir take turns, so any other such folder was left by a killed process, and is removed.
 func stage(ctx context.Context, dir string, log io.Writer) (staging string, release func(), err error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(dir, disk.FolderMode); err != nil {
 		return "", nil, err
 	}
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o644))
+	lock := disk.NewLock(dir)
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		fmt.Fprintf(log, "Waiting for another download to %s.\n", terminal.Inert(dir))

@@ -39,6 +39,8 @@ type Reader struct {
 	// The decimal marks seen near the top, in each column and in all.
 	columnMarks []marks
 	fileMarks   marks
+	rows        int // that Next has returned
+	swallowed   swallowed
 }
 
 // NewReader finds the header: the first row for whose cells, in [Name]'s form,
@@ -164,10 +166,15 @@ func (t *Reader) Next() error {
 		for used > 0 && t.Text(used-1) == "" {
 			used--
 		}
-		if used > len(t.names) {
+		if used == len(t.names)+1 && t.rows == 0 {
+			return t.Errorf(len(t.names), "the row has %d cells, but the header has %d; put quotes around a cell that holds %q, "+
+				"or if R's write.table wrote row names, pass it row.names = FALSE", used, len(t.names), t.csv.Comma)
+		} else if used > len(t.names) {
 			return t.Errorf(len(t.names), "the row has %d cells, but the header has %d; put quotes around a cell that holds %q", used, len(t.names), t.csv.Comma)
 		}
 		if used > 0 && !t.repeatsHeader(used) {
+			t.rows++
+			t.noteSwallowedRows()
 			return nil
 		}
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"reflect"
@@ -18,7 +19,7 @@ type Input struct {
 }
 
 // Merge gathers results, and joins the shards of a check into the result of running it whole.
-// The error names a shard that is missing, repeated, unfinished or from another run.
+// The error names a shard that is missing, repeated, unfinished, damaged or from another run.
 func Merge(inputs []Input) (Document, error) {
 	var d Document
 	var runs []*shardedRun
@@ -50,6 +51,9 @@ func Merge(inputs []Input) (Document, error) {
 		if err := run.checkComplete(runs); err != nil {
 			return Document{}, err
 		}
+		if err := run.checkClaims(); err != nil {
+			return Document{}, err
+		}
 		d.Checks[run.place].Shard, d.Checks[run.place].Results = nil, run.results()
 	}
 	return d, nil
@@ -75,6 +79,8 @@ func difference(a, b wire.Check) string {
 		return fmt.Sprintf("its seed is %d, not %d", b.Seed, a.Seed)
 	case a.Trials != b.Trials:
 		return "its --trials differs"
+	case a.Shard.Ablate != b.Shard.Ablate:
+		return "its --ablate differs"
 	case a.Shard.Count != b.Shard.Count:
 		return fmt.Sprintf("it is one of %d shards, not of %d", b.Shard.Count, a.Shard.Count)
 	}
@@ -97,7 +103,53 @@ func (run *shardedRun) add(in Input) error {
 	if in.Check.Interrupted || len(in.Check.Results) != share {
 		return fmt.Errorf("%s is unfinished or damaged: it has %d result(s) for %d claim(s); run it again", name, len(in.Check.Results), share)
 	}
+	for _, r := range in.Check.Results {
+		if cause := inconsistency(r); s.Checksum == "" && cause != "" {
+			return fmt.Errorf("%s is damaged or was edited: the result of %.80q %s; run it again", name, r.ID, cause)
+		}
+	}
 	run.shards[s.Index] = in
+	return nil
+}
+
+// inconsistency finds what an edit may have broken in a result that has no checksum.
+func inconsistency(r wire.Result) string {
+	met := map[wire.Expectation]bool{
+		"holds": r.Verdict == wire.Proved || r.Verdict == wire.Survived, "proved": r.Verdict == wire.Proved, "refuted": r.Verdict == wire.Refuted,
+		"vacuous": r.Reason == wire.Vacuous, "undefined": r.Reason == wire.Undefined,
+	}
+	switch {
+	case r.OK != met[r.Expect]:
+		return "has an ok that does not follow from its verdict"
+	case r.Certificate == nil && (r.Verdict == wire.Proved || r.Verdict == wire.Refuted):
+		return "has no certificate"
+	case r.Certificate != nil && r.Certificate.Digest != fmt.Sprintf("%x", sha256.Sum256([]byte(r.Source))):
+		return "has the certificate of another claim"
+	case r.Certificate != nil && (r.Verdict == wire.Survived || r.Verdict == wire.Refuted && len(r.Certificate.Proofs) > 0):
+		return "has the certificate of another verdict"
+	}
+	return ""
+}
+
+// checkClaims ties the results of shards without checksums to their claims, by the digest of the whole list.
+func (run *shardedRun) checkClaims() error {
+	var unsealed []string
+	for index := range len(run.shards) {
+		if in := run.shards[index]; in.Check.Shard.Checksum == "" {
+			unsealed = append(unsealed, in.Name)
+		}
+	}
+	if unsealed == nil {
+		return nil
+	}
+	digest := sha256.New()
+	for _, r := range run.results() {
+		fmt.Fprintf(digest, "%q", r.Source)
+	}
+	if fmt.Sprintf("%x", digest.Sum(nil)) != run.first.Check.Shard.Digest {
+		return fmt.Errorf("%s: the results are not those of the claims that were shared out, so a shard is damaged or was edited; run the shards again",
+			strings.Join(unsealed, ", "))
+	}
 	return nil
 }
 

@@ -17,7 +17,7 @@ func shards(count int) (inputs []Input) {
 	for index := range count {
 		check := sample.Check()
 		all := check.Results
-		check.Shard, check.Results = &wire.Shard{Index: index, Count: count, Claims: len(all), Digest: "d"}, nil
+		check.Shard, check.Results = &wire.Shard{Index: index, Count: count, Claims: len(all), Digest: "d", Checksum: "c"}, nil
 		for i := index; i < len(all); i += count {
 			check.Results = append(check.Results, all[i])
 		}
@@ -42,6 +42,7 @@ func TestMergeNamesTheShardAtFault(t *testing.T) {
 		"missing shard 1/3; 1.json is from another run: its seed is 8, no": func(c *wire.Check) { c.Seed++ },
 		"1.json is from another run: its list of claims differs":           func(c *wire.Check) { c.Shard.Digest = "e" },
 		"1.json is from another run: its --trials differs":                 func(c *wire.Check) { c.Trials = 5 },
+		"1.json is from another run: its --ablate differs":                 func(c *wire.Check) { c.Shard.Ablate = true },
 		"1.json is from another run: it is one of 4 shards":                func(c *wire.Check) { c.Shard.Count = 4 },
 		"1.json: shard 1/3 is unfinished":                                  func(c *wire.Check) { c.Interrupted = true },
 		"it has 0 result(s) for 1 claim(s)":                                func(c *wire.Check) { c.Results = nil },

@@ -31,6 +31,10 @@ type Shard struct {
 	Claims int `json:"claims"`
 	// Digest is that of the whole list's sources, so that shards of different lists are not merged.
 	Digest string `json:"digest"`
+	// Ablate says that the run was asked for ablations.
+	Ablate bool `json:"ablate,omitempty"`
+	// Checksum covers the rest of the saved result. Write sets it, and Read checks it. The first release wrote none.
+	Checksum string `json:"checksum,omitempty"`
 }
 
 // Verdict is the answer to a claim.

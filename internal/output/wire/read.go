@@ -49,7 +49,7 @@ func Read(name string, r io.Reader) (saved Saved, err error) {
 	if err != nil {
 		return Saved{}, fmt.Errorf("%s:%s: not a result saved with --format json: %w", name, placeOf(err, data), err)
 	}
-	return saved, nil
+	return saved, saved.Check.checkSeal(name, data)
 }
 
 func placeOf(err error, data []byte) string {

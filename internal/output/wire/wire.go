@@ -15,6 +15,12 @@ const Format = 1
 
 // Write saves a result as indented JSON.
 func Write[T Check | Train](w io.Writer, result T) error {
+	if check, ok := any(&result).(*Check); ok && check.Shard != nil {
+		var err error
+		if *check, err = check.sealed(); err != nil {
+			return err
+		}
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -6,19 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
+	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/internal/input/table"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
@@ -29,22 +23,20 @@ const (
 	maxClasses = 1000
 )
 
-// A column is one that may be a feature. It is dropped if it turns out to hold no number at all.
-type column struct {
-	name   string
-	index  int
-	values []float64
-	// refusal is about its first cell that is no number.
-	refusal error
+// rules are those ways of reading a table that have changed, and that a run folder must keep.
+type rules struct {
+	keepsCounters bool
+	missingLabels []string
 }
 
-// indexColumn matches the names of the row numbers that pandas writes.
-var indexColumn = regexp.MustCompile(`^(unnamed\W*_?\d+)?$`)
+var currentRules, format1Rules = rules{missingLabels: missingLabels}, rules{keepsCounters: true, missingLabels: missingInFormat1}
 
 // loadCSV reads a table with a row for each example, and standardises each column of numbers.
-func loadCSV(ctx context.Context, e *spec.Experiment) (*Set, error) {
+func loadCSV(ctx context.Context, e *spec.Experiment, rules rules) (*Set, error) {
 	file, err := os.Open(e.Data.Path)
-	if err != nil {
+	if err != nil && strings.ContainsFunc(e.Data.Path, unicode.IsControl) {
+		return nil, e.Errorf("data.path", "there is no file %q; %s", e.Data.Path, spec.BackslashHint)
+	} else if err != nil {
 		return nil, e.Errorf("data.path", "%w", err)
 	}
 	defer file.Close()
@@ -57,7 +49,7 @@ func loadCSV(ctx context.Context, e *spec.Experiment) (*Set, error) {
 		return nil, err
 	}
 
-	classes := classes{byText: map[string]int32{}}
+	classes := classes{missing: rules.missingLabels, byText: map[string]int32{}}
 	for err = rows.Next(); err == nil; err = cmp.Or(ctx.Err(), rows.Next()) {
 		if (len(classes.ofRow)+1)*(len(columns)+1) > maxCells {
 			return nil, rows.Errorf(label, "the table has more than %d cells, which is the limit", maxCells)
@@ -74,7 +66,8 @@ func loadCSV(ctx context.Context, e *spec.Experiment) (*Set, error) {
 	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return assemble(e, columns, classes)
+	features, warnings := chooseFeatures(columns, rules)
+	return assemble(e, features, &classes, slices.Concat(rows.Warnings(), warnings))
 }
 
 func openTable(e *spec.Experiment, file io.Reader) (*table.Reader, error) {
@@ -111,135 +104,52 @@ func chooseColumns(e *spec.Experiment, rows *table.Reader) (label int, columns [
 	if label, err = rows.Column(table.Name(e.Data.Label)); err != nil {
 		return 0, nil, err
 	}
-	ignored := map[string]bool{}
-	for _, name := range e.Data.Ignore {
-		if !slices.Contains(rows.Names(), table.Name(name)) {
-			return 0, nil, e.Errorf("data.ignore", "%s has no column %q; did you mean %.60q?", e.Data.Path, name, spec.Nearest(name, rows.Names()))
-		}
-		ignored[table.Name(name)] = true
+	ignored, err := namedColumns(e, rows, "data.ignore", e.Data.Ignore)
+	if err != nil {
+		return 0, nil, err
+	}
+	kept, err := namedColumns(e, rows, "data.keep", e.Data.Keep)
+	if err != nil {
+		return 0, nil, err
 	}
 	for i, name := range rows.Names() {
-		if i != label && !ignored[name] && !indexColumn.MatchString(name) {
-			columns = append(columns, column{name: name, index: i})
+		switch used := i != label && !ignored[name]; {
+		case used:
+			columns = append(columns, column{name: name, index: i, kept: kept[name], nameless: !kept[name] && namelessColumn.MatchString(name)})
+		case kept[name]:
+			return 0, nil, e.Errorf("data.keep", "the column %.60q cannot be a feature: it is the label, or data.ignore lists it too", name)
 		}
 	}
 	slices.SortStableFunc(columns, func(a, b column) int { return strings.Compare(a.name, b.name) })
 	return label, columns, nil
 }
 
-func (c *column) add(rows *table.Reader) error {
-	value, err := feature(rows, c.index)
-	if err == nil {
-		c.values = append(c.values, value)
-	} else if c.refusal == nil {
-		c.refusal = err
+func namedColumns(e *spec.Experiment, rows *table.Reader, key string, names []string) (map[string]bool, error) {
+	named := map[string]bool{}
+	for _, name := range names {
+		if !slices.Contains(rows.Names(), table.Name(name)) {
+			return nil, e.Errorf(key, "%s has no column %q; did you mean %.60q?", e.Data.Path, name, spec.Nearest(name, rows.Names()))
+		}
+		named[table.Name(name)] = true
 	}
-	if c.refusal != nil && len(c.values) > 0 {
-		return fmt.Errorf("%w; mend the cell, or list the column in data.ignore", c.refusal)
-	}
-	return nil
+	return named, nil
 }
 
-// feature also reads true and false, which pandas writes for the columns of get_dummies.
-func feature(rows *table.Reader, column int) (float64, error) {
-	switch text := rows.Text(column); {
-	case strings.EqualFold(text, "true"):
-		return 1, nil
-	case strings.EqualFold(text, "false"):
-		return 0, nil
-	}
-	return rows.Number(column)
-}
-
-// classes numbers the labels as they first appear.
-type classes struct {
-	byText map[string]int32
-	names  []string
-	ofRow  []int32
-}
-
-func (c *classes) add(rows *table.Reader, column int) error {
-	text := rows.Text(column)
-	class, seen := c.byText[text]
-	if !seen {
-		// A spreadsheet may turn 1 into 1.0 or 1,0, and true into TRUE.
-		name := strings.Clone(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " "))
-		if value, err := rows.Number(column); err == nil {
-			name = strconv.FormatFloat(value+0, 'g', -1, 64) // adding 0 turns -0 into 0
-		} else if slices.Contains([]string{"", "nan", "na", "n/a", "#n/a", "<na>", "null"}, name) {
-			return rows.Errorf(column, "the label is missing: the cell is %s", cmp.Or(text, "empty"))
-		}
-		if class = int32(slices.Index(c.names, name)); class < 0 {
-			class, c.names = int32(len(c.names)), append(c.names, name)
-		} else if !utf8.ValidString(text) {
-			// Folding the case made all its unreadable letters alike.
-			return rows.Errorf(column, "%.40q is not UTF-8 text, and cannot be told from an earlier label; save the file as CSV UTF-8", text)
-		}
-		if len(c.names) > maxClasses {
-			return rows.Errorf(column, "this is label number %d, and the limit is %d; the label must be a class, not a measurement", len(c.names), maxClasses)
-		}
-		c.byText[strings.Clone(text)] = class
-	}
-	c.ofRow = append(c.ofRow, class)
-	return nil
-}
-
-// assemble standardises over all the rows. That treats them all alike, so
-// the rows of a random split stay exchangeable, which is what the bounds need.
-func assemble(e *spec.Experiment, columns []column, c classes) (*Set, error) {
-	var unused []string
-	columns = slices.DeleteFunc(columns, func(c column) bool {
-		if c.refusal != nil {
-			unused = append(unused, c.name)
-		}
-		return c.refusal != nil
-	})
-	switch rows := len(c.ofRow); {
+func assemble(e *spec.Experiment, features []column, c *classes, warnings []string) (*Set, error) {
+	rows := len(c.ofRow)
+	switch why := strings.Join(append([]string{""}, warnings...), "\n"); {
 	case rows < 3:
-		return nil, e.Errorf("data.path", "%s has %d rows of data, and training and testing need at least 3", e.Data.Path, rows)
-	case len(columns) == 0:
-		return nil, e.Errorf("data.path", "%s has no column of numbers to learn from", e.Data.Path)
+		return nil, e.Errorf("data.path", "%s has %d rows of data, and training and testing need at least 3%s", e.Data.Path, rows, why)
+	case len(features) == 0:
+		return nil, e.Errorf("data.path", "%s has no column of numbers to learn from%s", e.Data.Path, why)
 	case len(c.names) < 2:
 		return nil, e.Errorf("data.label", "the column %q has only one class", e.Data.Label)
 	case len(c.names) > 2 && 2*len(c.names) > rows:
 		return nil, e.Errorf("data.label", "the column %q has %d values in %d rows; the label must be a class, not a measurement", e.Data.Label, len(c.names), rows)
 	}
-
-	values := make([]float32, len(c.ofRow)*len(columns))
-	for k, column := range columns {
-		if floats.Min(column.values) == floats.Max(column.values) {
-			continue
-		}
-		// Dividing first keeps the squares of huge and of tiny values in range.
-		largest := floats.Norm(column.values, math.Inf(1))
-		for i := range column.values {
-			column.values[i] /= largest
-		}
-		mean, deviation := stat.PopMeanStdDev(column.values, nil)
-		for i, v := range column.values {
-			values[i*len(columns)+k] = float32((v - mean) / deviation)
-		}
-	}
-	s := vectors(values, c.ofRow, len(c.names), Shuffled)
-	if unused != nil {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("These columns hold no numbers, and are left out: %.60q", unused))
-	}
-	if lone := c.lone(); lone != nil {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("These labels occur once, and each makes a class; check their spelling: %.60q", lone))
-	}
+	s := vectors(standardised(features), c.ofRow, len(c.names), Shuffled)
+	names := shortList(len(features), func(i int) string { return fmt.Sprintf("%.60q", features[i].name) })
+	s.Description = fmt.Sprintf("Read %d rows from %s\n  %d classes: %v\n  %d feature(s): %s", rows, terminal.Inert(e.Data.Path), len(c.names), c, len(features), names)
+	s.Warnings = append(warnings, c.warnings()...)
 	return s, nil
-}
-
-// lone lists the classes that have a single row.
-func (c *classes) lone() (names []string) {
-	counts := make([]int, len(c.names))
-	for _, class := range c.ofRow {
-		counts[class]++
-	}
-	for class, count := range counts {
-		if count == 1 {
-			names = append(names, c.names[class])
-		}
-	}
-	return names
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
 
 const cleanTable = "height,mass,kind\n1.5,-2,1\n2.5,-2,0\n1.5,6,0\n2.5,6,1\n"
@@ -50,9 +52,15 @@ func TestTableReadsAlikeHoweverItIsSaved(t *testing.T) {
 }
 
 func TestOddTableGetsWarnings(t *testing.T) {
-	got := load(t, "", tableKeys(t, "x,town,kind\n1,Oslo,a\n2,Lima,a\n3,Pune,a.\n4,Oslo,b\n5,Lima,b\n6,Pune,b")...).Warnings
-	if len(got) != 2 || !strings.HasSuffix(got[0], `["town"]`) || !strings.HasSuffix(got[1], `["a."]`) {
-		t.Errorf("got %q", got)
+	s := load(t, "", tableKeys(t, "x,town,kind\n1,Oslo,a\n2,Lima,a\n3,Pune,a.\n4,Oslo,b\n5,Lima,b\n1,Pune,b\n7,\",a\n8,Rome,b\n9,\",-\n2,Oslo,-")...)
+	want := []string{"spans 3 lines, from line 8 to line 10", `left out: "town"`, `a class: "-"`, `spelling: "a."`}
+	if !slices.EqualFunc(s.Warnings, want, strings.Contains) {
+		t.Errorf("got %q", s.Warnings)
+	}
+	for _, want := range []string{"Read 8 rows", `4 classes: "a" (2), "a." (1), "b" (3), "-" (2)`, `1 feature(s): "x"`} {
+		if !strings.Contains(s.Description, want) {
+			t.Errorf("got %s, want %s", s.Description, want)
+		}
 	}
 }
 
@@ -63,6 +71,9 @@ func TestBadTableNamesRowAndColumn(t *testing.T) {
 		{"1.5,6,0", "tall,6,0", "t.csv:4:", "data.ignore"},
 		{"1.5,6,0", "1.5,6,", "t.csv:4:", `"kind": the label is missing`},
 		{"1.5,6,0", "1.5,6,nan", "t.csv:4:", "the label is missing"},
+		{"1.5,6,0", "1.5,6,?", "t.csv:4:", "the label is missing"},
+		{"1.5,6,0", "1.5,6,#DIV/0!", "t.csv:4:", "the label is missing"},
+		{"1.5,-2,1", "1,1.5,-2,1", "t.csv:2:", "row.names = FALSE"},
 		{"kind", "knd", "", `no column "kind"; did you mean "knd"?`},
 		{cleanTable, "Survey, 2021\nheight;mass;knd\n1,5;2,5;1\n", "", `did you mean "knd"?`},
 		{cleanTable, "x,kind\n1,ok\n2,\xe4\xe0\n3,\xed\xe5\n4,ok\n5,ok\n6,ok", "t.csv:4:", "cannot be told from an earlier label"},
@@ -79,4 +90,9 @@ func TestBadTableNamesRowAndColumn(t *testing.T) {
 	}
 	refuses(t, "some must be left to test on", "", tableKeys(t, cleanTable, "data.n=4")...)
 	refuses(t, `did you mean "mass"?`, "", tableKeys(t, cleanTable, "data.ignore=mas")...)
+	refuses(t, "cannot be a feature", "", tableKeys(t, cleanTable, "data.keep=kind")...)
+	refuses(t, "single quotes", "", tableKeys(t, cleanTable, `data.path="C:\new\table.csv"`)...)
+	if _, err := spec.Parse("x", "x.toml", []byte(`data.path = "C:\Users\me.csv"`), nil); err == nil || !strings.Contains(err.Error(), "single quotes") {
+		t.Errorf("got %v", err)
+	}
 }

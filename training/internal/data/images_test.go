@@ -1,9 +1,11 @@
 package data
 
 import (
+	"archive/tar"
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -170,6 +172,21 @@ func TestCIFAR(t *testing.T) {
 	if got := x[(2*32+5)*3:][:3]; !slices.Equal(got, want) {
 		t.Errorf("the marked pixel is %v, want %v", got, want)
 	}
+
+	var archive bytes.Buffer
+	w := tar.NewWriter(&archive)
+	if err := errors.Join(w.AddFS(os.DirFS(writeFiles(t, ten))), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	const name = "cifar-10-binary.tar"
+	packed := zipped(archive.Bytes())
+	dir := writeFiles(t, map[string][]byte{"a/" + name + ".gz": packed, "b/" + name: archive.Bytes(), "cut/" + name + ".gz": packed[:len(packed)-5]})
+	for _, path := range []string{"a", "b", "a/" + name + ".gz"} {
+		if load(t, filepath.Join(dir, path), "data.name=cifar10").Digest() != s.Digest() {
+			t.Errorf("the archive in %s has other examples", path)
+		}
+	}
+	refuses(t, "is not a whole copy", filepath.Join(dir, "cut"), "data.name=cifar10")
 
 	hundred := map[string][]byte{"train.bin": append(record(19, 99), record(3, 42)...), "test.bin": record(0, 7)}
 	if s := load(t, writeFiles(t, hundred), "data.name=cifar100"); s.Classes != 100 || !slices.Equal(s.Labels, []int32{99, 42, 7}) {

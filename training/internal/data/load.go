@@ -13,12 +13,21 @@ import (
 
 // Load reads an experiment's data set, gives n its default, and checks that the two fit.
 // A set of images is looked for in dir or, if that is empty, in the usual places.
-func Load(ctx context.Context, e *spec.Experiment, dir string) (s *Set, err error) {
+func Load(ctx context.Context, e *spec.Experiment, dir string) (*Set, error) {
+	return currentRules.load(ctx, e, dir)
+}
+
+// LoadForFormat1 is Load with the features and classes that a run folder of format 1 was begun with.
+func LoadForFormat1(ctx context.Context, e *spec.Experiment, dir string) (*Set, error) {
+	return format1Rules.load(ctx, e, dir)
+}
+
+func (r rules) load(ctx context.Context, e *spec.Experiment, dir string) (s *Set, err error) {
 	switch e.Data.Name {
 	case spec.FashionPair:
 		s = fashionPair()
 	case spec.CSV:
-		s, err = loadCSV(ctx, e)
+		s, err = loadCSV(ctx, e, r)
 	default:
 		s, err = loadImages(e, dir)
 	}
@@ -35,19 +44,20 @@ func Load(ctx context.Context, e *spec.Experiment, dir string) (s *Set, err erro
 type layout struct {
 	// torchvision is the folder where that library keeps the files, if it keeps the same ones.
 	torchvision string
-	read        func(paths []string) (*Set, error)
-	channels    []moments
+	// labelBytes and classes are for CIFAR's format, and are 0 for IDX.
+	labelBytes, classes int
+	channels            []moments
 }
 
 var layouts = map[string]layout{
-	spec.MNIST:        {"MNIST/raw", loadIDX, []moments{{0.1307, 0.3081}}},
-	spec.FashionMNIST: {"FashionMNIST/raw", loadIDX, []moments{{0.2860, 0.3530}}},
+	spec.MNIST:        {torchvision: "MNIST/raw", channels: []moments{{0.1307, 0.3081}}},
+	spec.FashionMNIST: {torchvision: "FashionMNIST/raw", channels: []moments{{0.2860, 0.3530}}},
 	spec.CIFAR10: {
-		read:     func(paths []string) (*Set, error) { return loadCIFAR(paths, 1, 10) },
+		labelBytes: 1, classes: 10,
 		channels: []moments{{0.4914, 0.2470}, {0.4822, 0.2435}, {0.4465, 0.2616}},
 	},
 	spec.CIFAR100: {
-		read:     func(paths []string) (*Set, error) { return loadCIFAR(paths, 2, 100) },
+		labelBytes: 2, classes: 100,
 		channels: []moments{{0.5071, 0.2673}, {0.4865, 0.2564}, {0.4409, 0.2762}},
 	},
 }
@@ -72,12 +82,24 @@ func loadImages(e *spec.Experiment, dir string) (*Set, error) {
 			roots = append(roots, debianFashion)
 		}
 	}
-	paths, missing := find(published.Files, roots, cmp.Or(published.Folder, l.torchvision))
-	if missing != "" {
-		return nil, e.Errorf("data.name", "the data set %s is missing: found no %s\n"+
-			"To download it, run: lemmacheck data get %s\nIf you have its files, give their folder with --data DIR", name, missing, name)
+	paths, absent := find(published.Files, roots, cmp.Or(published.Folder, l.torchvision))
+	var s *Set
+	switch archive := findArchive(published.Archive.Name, roots); {
+	case absent == "" && l.labelBytes == 0:
+		s, err = loadIDX(paths)
+	case absent == "":
+		s, err = l.loadCIFAR(paths)
+	case archive != "":
+		paths = []string{archive}
+		s, err = l.loadCIFARArchive(published, archive)
+	default:
+		byHand := "its files"
+		if published.Archive.Name != "" {
+			byHand += ", or " + published.Archive.Name + " (not the version for Python)"
+		}
+		err = e.Errorf("data.name", "the data set %s is missing: found no %s\n"+
+			"To download it, run: lemmacheck data get %s\nIf you have %s, give their folder with --data DIR", name, absent, name, byHand)
 	}
-	s, err := l.read(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -118,6 +140,19 @@ func find(files []fetch.File, roots []string, subfolder string) (paths []string,
 		}
 	}
 	return nil, files[0].Name + " in " + strings.Join(roots, " or ")
+}
+
+// findArchive returns the archive of that name, zipped or not, that is in one of the roots or is one of them.
+func findArchive(name string, roots []string) string {
+	if name == "" {
+		return ""
+	}
+	for _, root := range roots {
+		if path := cmp.Or(findFile(root, name), findFile(root, strings.TrimSuffix(name, ".gz")), findFile("", root)); path != "" {
+			return path
+		}
+	}
+	return ""
 }
 
 func findFile(folder, name string) string {

@@ -32,8 +32,9 @@ type Set struct {
 	TrainSize int
 	// MaxNorm bounds the norm of every example.
 	MaxNorm float64
-	// Warnings are about what looks odd in a table, but can be trained on.
-	Warnings []string
+	// Description lists the rows, classes and features of a table. Warnings are about what looks odd in it, but can be trained on.
+	Description string
+	Warnings    []string
 
 	// Images stay bytes, at a quarter of the memory, and levels gives a byte's value in each channel.
 	pixels []byte

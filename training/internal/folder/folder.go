@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,50 +9,46 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
-	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/disk"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
-func newLock(folder string) *flock.Flock {
-	return flock.New(filepath.Join(folder, ".lock"), flock.SetPermissions(filePermissions))
-}
-
 // Folder is one shard's part of a run folder, which this process alone may write.
+// Its Manifest is the one that the folder was begun with.
 type Folder struct {
-	Path string
+	*Runs
 	// Resumed says that the shard had been started before.
 	Resumed bool
 
-	manifest Manifest
-	shard    Shard
-	lock     *flock.Flock
+	lock  *flock.Flock
+	mutex sync.Mutex
+	// ended has the checked rows of each run that is known to have ended.
+	ended map[Job]rows
 }
 
-// Open makes or resumes a run folder, and locks the shard until Close. The system
-// drops the lock when a process dies. A folder of another experiment is left as it is.
+// Open makes or resumes a run folder, and locks the shard until Close. A folder of another experiment is left as it is.
 func Open(ctx context.Context, path string, m Manifest, shard Shard) (*Folder, error) {
-	if err := os.MkdirAll(path, folderPermissions); err != nil {
+	if err := os.MkdirAll(path, disk.FolderMode); err != nil {
 		return nil, err
 	}
-	m.Format, m.Kind = Format, manifestKind
-	f := &Folder{Path: path, manifest: m, shard: shard}
-	if err := f.claim(ctx); err != nil {
+	f, err := claim(ctx, path, m, shard)
+	if err != nil {
 		return nil, err
 	}
 
-	f.lock = newLock(f.runs())
+	f.lock = disk.NewLock(f.folder())
 	switch locked, err := f.lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("%s: cannot be locked: %w", path, err)
 	case !locked:
 		return nil, fmt.Errorf("%s: is in use: another process is writing these runs; wait for it, or choose another folder", path)
 	}
-	if err := removeHalfWritten(f.runs(), ""); err != nil {
+	if err := disk.RemoveDrafts(f.folder(), ""); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
@@ -62,146 +57,100 @@ func Open(ctx context.Context, path string, m Manifest, shard Shard) (*Folder, e
 // Close releases the lock.
 func (f *Folder) Close() error { return f.lock.Close() }
 
-func (f *Folder) runs() string { return filepath.Join(f.Path, f.shard.runsFolder()) }
-
 // claim writes the manifest and makes the shard's folder. Shards that start together take turns at it.
-func (f *Folder) claim(ctx context.Context) error {
-	turn := newLock(f.Path)
+func claim(ctx context.Context, path string, m Manifest, shard Shard) (*Folder, error) {
+	turn := disk.NewLock(path)
 	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return fmt.Errorf("%s: cannot be locked: %w", f.Path, err)
+		return nil, fmt.Errorf("%s: cannot be locked: %w", path, err)
 	}
 	defer turn.Close()
 
-	saved, err := ReadManifest(f.Path)
+	saved, err := ReadManifest(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		saved, err = f.manifest, f.create()
+		saved, err = create(path, m, shard)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if difference := saved.Difference(f.manifest); difference != "" {
-		return fmt.Errorf("%s: holds a different experiment: %s; choose another folder", f.Path, difference)
+	if difference := saved.Difference(m); difference != "" {
+		return nil, fmt.Errorf("%s: holds a different experiment: %s; choose another folder", path, difference)
 	}
-	started, err := Shards(f.Path)
+	started, err := Shards(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	f := &Folder{Runs: NewRuns(path, saved, shard), ended: map[Job]rows{}}
 	for _, s := range started {
-		if s.Count != f.shard.Count {
-			return fmt.Errorf("%s: holds this experiment in %d shard(s), not %d; keep that number, or choose another folder", f.Path, s.Count, f.shard.Count)
+		if s.Count != shard.Count {
+			return nil, fmt.Errorf("%s: holds this experiment in %d shard(s), not %d; keep that number, or choose another folder", path, s.Count, shard.Count)
 		}
-		f.Resumed = f.Resumed || s == f.shard
+		f.Resumed = f.Resumed || s == shard
 	}
-	return os.MkdirAll(f.runs(), folderPermissions)
+	return f, os.MkdirAll(f.folder(), disk.FolderMode)
 }
 
 // create writes the manifest, unless the folder has files that the runs would overwrite.
-func (f *Folder) create() error {
-	entries, err := os.ReadDir(f.Path)
+func create(path string, m Manifest, shard Shard) (Manifest, error) {
+	entries, err := os.ReadDir(path)
 	if err != nil {
-		return err
+		return m, err
 	}
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		isTrace := strings.HasPrefix(name, "trace") && strings.HasSuffix(name, ".csv")
-		if isTrace || name == resultFile || name == Whole.runsFolder() || name == f.shard.runsFolder() {
-			return fmt.Errorf("%s: is no run folder, and its %q could be overwritten; choose another folder", f.Path, entry.Name())
+		if isTrace(name) || name == resultFile || name == Whole.runsFolder() || name == shard.runsFolder() {
+			return m, fmt.Errorf("%s: is no run folder, and its %q could be overwritten; choose another folder", path, entry.Name())
 		}
 	}
-	if err := removeHalfWritten(f.Path, manifestFile); err != nil {
-		return err
+	if err := disk.RemoveDrafts(path, manifestFile); err != nil {
+		return m, err
 	}
-	return f.manifest.write(filepath.Join(f.Path, manifestFile))
+	return m.write(filepath.Join(path, manifestFile))
 }
 
-// removeHalfWritten clears away what a killed process left of its atomic writes to names that start so.
-func removeHalfWritten(path, prefix string) error {
-	entries, err := os.ReadDir(path)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".tmp-"+prefix) {
-			err = errors.Join(err, os.Remove(filepath.Join(path, entry.Name())))
-		}
+// Adopt keeps a run that ended earlier, if its record and its rows are sound. The error is
+// fs.ErrNotExist if the run has not ended, and a *Damage if it has to be trained again.
+func (f *Folder) Adopt(job Job) (*Record, error) {
+	run, err := f.Read(job)
+	switch {
+	case err != nil:
+		return nil, err
+	case run.LostRows != nil:
+		return nil, run.LostRows
 	}
-	return err
+	return run.Record, f.noteEnded(job, run.rows)
 }
 
-// Finish joins the rows of each setting into its trace, and saves the result if it is the whole experiment's.
+func (f *Folder) noteEnded(job Job, checked rows) error {
+	f.mutex.Lock()
+	f.ended[job] = checked
+	f.mutex.Unlock()
+	return removeIfThere(f.file(job, checkpointExtension))
+}
+
+// Finish joins the rows of each setting into its trace, and saves the result if it is the whole
+// experiment's. A run's own file of rows is removed only once the trace holds them.
 func (f *Folder) Finish(result wire.Train) error {
-	e := f.manifest.Experiment
-	settings := e.Settings()
-	pieces := make([][]string, len(settings))
-	for _, job := range f.shard.Jobs(e) {
-		pieces[job.Setting] = append(pieces[job.Setting], job.file(f.runs(), rowsExtension))
+	jobs, blocks := make([][]Job, len(f.traces)), make([][]rows, len(f.traces))
+	for _, job := range f.shard.Jobs(f.Manifest.Experiment) {
+		jobs[job.Setting], blocks[job.Setting] = append(jobs[job.Setting], job), append(blocks[job.Setting], f.ended[job])
 	}
-	for i, s := range settings {
-		name := "trace" + plainName.Replace(strings.TrimPrefix(s.Name, e.Name)) + f.shard.suffix() + ".csv"
-		if err := f.join(filepath.Join(f.Path, name), pieces[i]); err != nil {
+	for i, trace := range f.traces {
+		if err := trace.join(f.Manifest.header(), blocks[i]); err != nil {
 			return err
+		}
+		for _, job := range jobs[i] {
+			if err := removeIfThere(f.file(job, rowsExtension)); err != nil {
+				return err
+			}
 		}
 	}
 	if f.shard != Whole {
 		return nil
 	}
-	if err := removeHalfWritten(f.Path, resultFile); err != nil {
+	if err := disk.RemoveDrafts(f.Path, resultFile); err != nil {
 		return err
 	}
-	var text bytes.Buffer
-	if err := wire.Write(&text, result); err != nil {
-		return err
-	}
-	return atomicwriter.WriteFile(filepath.Join(f.Path, resultFile), text.Bytes(), filePermissions)
-}
-
-// plainName turns the words that tell settings apart into a part of a file name that no shell minds.
-var plainName = strings.NewReplacer(" ", "-", "=", "-", "(", "-", ")", "", "+", "")
-
-// join moves the pieces into one file. They are removed only once it is whole,
-// so a piece that is missing shows that this was done before.
-func (f *Folder) join(path string, pieces []string) error {
-	whole := len(pieces) > 0
-	for _, piece := range pieces {
-		if _, err := os.Stat(piece); errors.Is(err, fs.ErrNotExist) {
-			whole = false
-		}
-	}
-	if whole {
-		draft := filepath.Join(f.runs(), ".tmp-trace")
-		if err := concatenate(draft, pieces); err != nil {
-			_ = os.Remove(draft) // to give a full disk its space back; Open removes it otherwise
-			return err
-		}
-		if err := os.Rename(draft, path); err != nil {
-			return err
-		}
-	}
-	for _, piece := range pieces {
-		if err := removeIfThere(piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func concatenate(path string, pieces []string) (err error) {
-	out, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, out.Close()) }()
-	if _, err := out.WriteString(bounds.Header); err != nil {
-		return err
-	}
-	for _, piece := range pieces {
-		in, err := os.Open(piece)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(out, in)
-		if err := errors.Join(err, in.Close()); err != nil {
-			return err
-		}
-	}
-	return out.Sync()
+	return disk.Write(filepath.Join(f.Path, resultFile), func(w io.Writer) error { return wire.Write(w, result) })
 }
 
 func removeIfThere(path string) error {

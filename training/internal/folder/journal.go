@@ -3,162 +3,121 @@ package folder
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"hash"
 	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"github.com/lemmacheck/lemmacheck/internal/base/version"
 	"github.com/lemmacheck/lemmacheck/internal/bounds"
+	"github.com/lemmacheck/lemmacheck/internal/output/disk"
 )
 
-const (
-	recordExtension     = ".json"
-	rowsExtension       = ".rows"
-	checkpointExtension = ".checkpoint"
-)
-
-func (j Job) file(runs, extension string) string {
-	return filepath.Join(runs, fmt.Sprintf("%03d-%06d%s", j.Setting, j.Run, extension))
-}
-
-// Record is what a run has come to.
-type Record struct {
-	// Steps counts the steps taken.
-	Steps int         `json:"steps"`
-	Trace *bounds.Run `json:"trace"`
-	// Seconds is the run's share of the wall time, and StepSeconds the part of it spent in steps.
-	Seconds     float64 `json:"seconds"`
-	StepSeconds float64 `json:"step_seconds"`
-}
-
-// ErrDamaged marks a file that cannot be used. Its run can be made again.
-var ErrDamaged = errors.New("is damaged")
-
-// ReadRecord reads the record of a run from the run folder at path.
-// The error is fs.ErrNotExist if the run has not ended.
-func ReadRecord(path string, shard Shard, job Job) (*Record, error) {
-	file := job.file(filepath.Join(path, shard.runsFolder()), recordExtension)
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	var record Record
-	if json.Unmarshal(text, &record) != nil || record.Trace == nil {
-		return nil, fmt.Errorf("%s: %w", file, ErrDamaged)
-	}
-	return &record, nil
-}
-
-// Ended returns the record of a run, or nil if the run has still to be made.
-func (f *Folder) Ended(job Job) (*Record, error) {
-	record, err := ReadRecord(f.Path, f.shard, job)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return record, removeIfThere(job.file(f.runs(), checkpointExtension))
-}
-
-// StepsTaken says roughly how far a run has come, without reading all of its checkpoint.
+// StepsTaken says roughly how far an unfinished run has come, without checking its checkpoint.
 func (f *Folder) StepsTaken(job Job) int {
-	if _, err := os.Stat(job.file(f.runs(), recordExtension)); err == nil {
-		return f.manifest.Experiment.Steps()
-	}
-	file, err := os.Open(job.file(f.runs(), checkpointExtension))
+	file, err := os.Open(f.file(job, checkpointExtension))
 	if err != nil {
 		return 0
 	}
 	defer file.Close()
-	var header checkpointHeader
+	var header struct{ Steps int }
 	if json.NewDecoder(file).Decode(&header) != nil {
 		return 0
 	}
 	return header.Steps
 }
 
-// A checkpoint is this header on a line, the model's state as little-endian float32, and a CRC-32 of both.
-type checkpointHeader struct {
-	Record
-	// RowBytes is the length that the file of rows had. Whatever follows is cut off on resuming.
-	RowBytes int64 `json:"row_bytes"`
-}
-
 // Journal writes one run: its rows as they come, its checkpoints, and at last its record.
+// A checkpoint is an envelope on a line, the model's state as little-endian float32, and a CRC-32 of both.
 type Journal struct {
-	runs string
-	job  Job
-	file *os.File
-	rows *bufio.Writer
+	// Resumed is the record of the checkpoint that the run goes on from, or nil.
+	Resumed *Record
+	// Discarded is set if the run had a checkpoint that could not be used.
+	Discarded *Damage
+
+	folder *Folder
+	job    Job
+	file   *os.File
+	rows   *bufio.Writer
+	sum    hash.Hash // of the rows
 }
 
-// Begin opens a run's journal. If the run has a sound checkpoint, Begin copies it into state
-// and returns its record. If not, the record is nil and the run starts over, to the same numbers.
-func (f *Folder) Begin(job Job, state [][]float32) (*Journal, *Record, error) {
-	file, err := os.OpenFile(job.file(f.runs(), rowsExtension), os.O_CREATE|os.O_WRONLY, filePermissions)
-	if err != nil {
-		return nil, nil, err
-	}
-	j := &Journal{runs: f.runs(), job: job, file: file, rows: bufio.NewWriterSize(file, 1<<16)}
-	record, err := j.rewind(state)
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return j, record, nil
-}
-
-func (j *Journal) rewind(state [][]float32) (*Record, error) {
-	written, err := j.file.Seek(0, io.SeekEnd)
+// Begin opens a run's journal. If the run has a sound checkpoint, Begin copies it
+// into state. If not, the run starts over, to the same numbers.
+func (f *Folder) Begin(job Job, state [][]float32) (*Journal, error) {
+	file, err := os.OpenFile(f.file(job, rowsExtension), os.O_CREATE|os.O_RDWR, disk.FileMode)
 	if err != nil {
 		return nil, err
 	}
-	path := j.job.file(j.runs, checkpointExtension)
-	saved, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	j := &Journal{folder: f, job: job, file: file, sum: sha256.New()}
+	j.rows = bufio.NewWriterSize(io.MultiWriter(file, j.sum), 1<<16)
+	if err := j.rewind(state); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
-	var record *Record
-	header, ok := restore(saved, written, state)
-	if ok {
-		record = &header.Record
-	} else if err := removeIfThere(path); err != nil {
-		return nil, err
-	}
-	if err := j.file.Truncate(header.RowBytes); err != nil {
-		return nil, err
-	}
-	_, err = j.file.Seek(header.RowBytes, io.SeekStart)
-	return record, err
+	return j, nil
 }
 
-// restore changes state only if the whole checkpoint is sound, and the rows that it counts on were written.
-func restore(saved []byte, written int64, state [][]float32) (checkpointHeader, bool) {
-	end := len(saved) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(saved[:end]) != binary.LittleEndian.Uint32(saved[end:]) {
-		return checkpointHeader{}, false
+// rewind goes back to the checkpoint, or to the start, and cuts off the rows that follow.
+func (j *Journal) rewind(state [][]float32) error {
+	path := j.folder.file(j.job, checkpointExtension)
+	var kept int64
+	switch saved, err := j.restore(path, state); {
+	case err == nil:
+		j.Resumed, kept = &saved.Record, saved.RowBytes
+	case errors.As(err, &j.Discarded):
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
 	}
-	line, values, _ := bytes.Cut(saved[:end], []byte{'\n'})
+	if err := j.file.Truncate(kept); err != nil {
+		return err
+	}
+	// Reading the rest leaves the file at its end.
+	_, err := io.Copy(j.sum, j.file)
+	return err
+}
+
+// restore changes state only if the whole checkpoint is sound, and so are the rows that it counts on.
+func (j *Journal) restore(path string, state [][]float32) (*envelope, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	end := len(content) - crc32.Size
+	if end < 0 || crc32.ChecksumIEEE(content[:end]) != binary.LittleEndian.Uint32(content[end:]) {
+		return nil, &Damage{path, "is damaged: it does not match its checksum"}
+	}
+	line, values, _ := bytes.Cut(content[:end], []byte{'\n'})
+	saved, err := j.folder.open(path, line, j.job)
+	if err != nil {
+		return nil, err
+	}
 	size := 0
 	for _, part := range state {
 		size += 4 * len(part)
 	}
-	var header checkpointHeader
-	if json.Unmarshal(line, &header) != nil || header.Trace == nil || header.RowBytes > written || len(values) != size {
-		return checkpointHeader{}, false
+	if len(values) != size {
+		return nil, &Damage{path, "is from another model"}
+	}
+	_, err = j.folder.match(saved, j.job, path, rows{path: j.file.Name(), end: saved.RowBytes}, false)
+	if errors.Is(err, errOtherRows) {
+		return nil, &Damage{j.file.Name(), "is cut short or changed"}
+	} else if err != nil {
+		return nil, err
 	}
 	for _, part := range state {
 		_, _ = binary.Decode(values, binary.LittleEndian, part) // the size was checked
 		values = values[4*len(part):]
 	}
-	return header, true
+	return saved, nil
 }
 
 // Add appends a row.
@@ -167,50 +126,50 @@ func (j *Journal) Add(row bounds.Row) error {
 	return err
 }
 
-// sync puts the rows on the disk, as it must before any file that counts on them is written.
-func (j *Journal) sync() (length int64, err error) {
+// seal puts the rows on the disk, as it must before any file that counts on them is written, and ties the record to them.
+func (j *Journal) seal(record *Record) (line []byte, written rows, err error) {
 	if err := j.rows.Flush(); err != nil {
-		return 0, err
+		return nil, written, err
 	}
 	if err := j.file.Sync(); err != nil {
-		return 0, err
+		return nil, written, err
 	}
-	return j.file.Seek(0, io.SeekCurrent)
+	written = rows{path: j.file.Name(), digest: digestOf(j.sum)}
+	if written.end, err = j.file.Seek(0, io.SeekCurrent); err != nil {
+		return nil, written, err
+	}
+	if !slices.Contains(record.Versions, version.Number) {
+		record.Versions = append(record.Versions, version.Number)
+	}
+	line, err = envelope{Folder: j.folder.Manifest.ID, Job: j.job, Record: *record, RowBytes: written.end, RowDigest: written.digest}.line()
+	return line, written, err
 }
 
 // Checkpoint saves a run between two steps.
 func (j *Journal) Checkpoint(record *Record, state [][]float32) error {
-	length, err := j.sync()
+	saved, _, err := j.seal(record)
 	if err != nil {
 		return err
 	}
-	saved, err := json.Marshal(checkpointHeader{*record, length})
-	if err != nil {
-		return err
-	}
-	saved = append(saved, '\n')
 	for _, part := range state {
 		if saved, err = binary.Append(saved, binary.LittleEndian, part); err != nil {
 			return err
 		}
 	}
 	saved = binary.LittleEndian.AppendUint32(saved, crc32.ChecksumIEEE(saved))
-	return atomicwriter.WriteFile(j.job.file(j.runs, checkpointExtension), saved, filePermissions)
+	return disk.WriteBytes(j.folder.file(j.job, checkpointExtension), saved)
 }
 
 // End saves the record of a run that has taken its last step.
 func (j *Journal) End(record *Record) error {
-	if _, err := j.sync(); err != nil {
-		return err
-	}
-	text, err := json.Marshal(record)
+	line, written, err := j.seal(record)
 	if err != nil {
 		return err
 	}
-	if err := atomicwriter.WriteFile(j.job.file(j.runs, recordExtension), append(text, '\n'), filePermissions); err != nil {
+	if err := disk.WriteBytes(j.folder.file(j.job, recordExtension), line); err != nil {
 		return err
 	}
-	return removeIfThere(j.job.file(j.runs, checkpointExtension))
+	return j.folder.noteEnded(j.job, written)
 }
 
 // Close drops the rows that no checkpoint or record counts on.

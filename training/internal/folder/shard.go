@@ -16,7 +16,10 @@ var Whole = Shard{0, 1}
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
 // Job is one run of one setting.
-type Job struct{ Setting, Run int }
+type Job struct {
+	Setting int `json:"setting"`
+	Run     int `json:"run"`
+}
 
 // Jobs lists the shard's runs in order. The shards are of nearly equal size, and each
 // has a block of consecutive runs of each setting, so their traces join in order.
@@ -52,13 +55,17 @@ func Shards(path string) ([]Shard, error) {
 	entries, err := os.ReadDir(path)
 	var shards []Shard
 	for _, entry := range entries {
-		var s Shard
-		if _, err := fmt.Sscanf(entry.Name(), "runs-%d-of-%d", &s.Index, &s.Count); err != nil {
-			s = Whole
-		}
-		if s.Valid() && entry.Name() == s.runsFolder() {
+		if s, ok := shardOf(entry.Name()); ok {
 			shards = append(shards, s)
 		}
 	}
 	return shards, err
+}
+
+// shardOf returns the shard whose runs are kept in a folder of that name.
+func shardOf(name string) (s Shard, ok bool) {
+	if _, err := fmt.Sscanf(name, "runs-%d-of-%d", &s.Index, &s.Count); err != nil {
+		s = Whole
+	}
+	return s, s.Valid() && name == s.runsFolder()
 }

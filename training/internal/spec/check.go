@@ -79,6 +79,7 @@ func (e *Experiment) checkData(given values) error {
 		{"data.path", d.Name == CSV, csv, func() { d.Path = "" }},
 		{"data.label", d.Name == CSV, csv, func() { d.Label = "" }},
 		{"data.ignore", d.Name == CSV, csv, func() { d.Ignore = nil }},
+		{"data.keep", d.Name == CSV, csv, func() { d.Keep = nil }},
 		{"data.bias", d.Name == Coin, `data.name = "coin"`, func() { d.Bias = 0 }},
 		{"data.augment", d.Images() || !d.Augment, images, func() { d.Augment = false }},
 		{"data.balanced", d.Name != Coin || !d.Balanced, "data with labels", func() { d.Balanced = false }},

@@ -48,6 +48,7 @@ var keys = map[string]func(*Experiment, any) error{
 	"data.path":        into(text, func(e *Experiment) *string { return &e.Data.Path }),
 	"data.label":       into(text, func(e *Experiment) *string { return &e.Data.Label }),
 	"data.ignore":      into(list(text), func(e *Experiment) *[]string { return &e.Data.Ignore }),
+	"data.keep":        into(list(text), func(e *Experiment) *[]string { return &e.Data.Keep }),
 	"data.bias":        into(between(1e-6, 1-1e-6), func(e *Experiment) *float64 { return &e.Data.Bias }),
 
 	"model.name":   into(oneOf(models), func(e *Experiment) *string { return &e.Model.Name }),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -54,6 +55,9 @@ func Parse(name, file string, text []byte, overrides []string) (*Experiment, err
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, column := at.Position()
 			e.places[""] = fmt.Sprintf("%s:%d:%d", file, line, column)
+			if lines := bytes.Split(text, []byte("\n")); line <= len(lines) && backslashInQuotes.Match(lines[line-1]) {
+				return nil, e.Errorf("", "%s; %s", terminal.Inert(strings.TrimPrefix(err.Error(), "toml: ")), BackslashHint)
+			}
 			// The parser would name the character's first byte, as though it were Latin-1.
 			if r := runeAt(text, line, column); r >= utf8.RuneSelf {
 				return nil, e.Errorf("", "unexpected character %#U; type plain quotes, spaces and minus signs, and put other text in quotes", r)
@@ -67,6 +71,11 @@ func Parse(name, file string, text []byte, overrides []string) (*Experiment, err
 	}
 	return e, nil
 }
+
+// BackslashHint is for a path of Windows that was put in double quotes.
+const BackslashHint = `in double quotes a backslash starts an escape, so write a path in single quotes, as 'C:\data\table.csv', or with forward slashes`
+
+var backslashInQuotes = regexp.MustCompile(`^[^"#]*"[^"]*\\`)
 
 // runeAt returns the character that starts at a line and a byte of it, both from 1, or 0 if none does.
 func runeAt(text []byte, line, column int) rune {

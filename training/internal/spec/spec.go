@@ -52,6 +52,7 @@ type Data struct {
 	Path       string    `json:"path,omitempty"`
 	Label      string    `json:"label,omitempty"`
 	Ignore     []string  `json:"ignore,omitempty"`
+	Keep       []string  `json:"keep,omitempty"`
 	Bias       float64   `json:"bias,omitempty"`
 }
 

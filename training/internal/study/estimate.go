@@ -19,20 +19,10 @@ const (
 	trialLength = 200 * time.Millisecond
 )
 
-// announce says what is left of the total steps, and how long it will take if that is long.
-func (s *study) announce(ctx context.Context, r *runner.Runner, total int) error {
-	if s.Log == io.Discard {
-		return nil
-	}
-	left := total
-	if s.folder != nil && s.folder.Resumed {
-		for _, job := range s.jobs {
-			left -= s.folder.StepsTaken(job)
-		}
-		fmt.Fprintf(s.Log, "Resuming in %s: %d of %d steps are done.\n", terminal.Inert(s.OutDir), total-left, total)
-	}
+// announce says how long the steps that are left will take, if that is long.
+func (s *study) announce(ctx context.Context, r *runner.Runner, left int) error {
 	// Timing a handful of steps would cost as much as taking them.
-	if left < 20 {
+	if s.Log == io.Discard || left < 20 {
 		return nil
 	}
 	seconds := s.secondsPerStep(ctx, r, left/10) * float64(left)

@@ -16,7 +16,7 @@ type group struct {
 	manifest folder.Manifest
 	first    string // the first of its folders
 	count    int    // of shards
-	paths    map[int]string
+	shards   map[int]*folder.Runs
 }
 
 // Merge returns the result of each experiment that the run folders hold.
@@ -32,9 +32,9 @@ func Merge(paths []string) ([]wire.Train, error) {
 		}
 		at := slices.IndexFunc(groups, func(g *group) bool { return g.manifest.Difference(manifest) == "" })
 		if at < 0 {
-			at, groups = len(groups), append(groups, &group{manifest: manifest, first: path, paths: map[int]string{}})
+			at, groups = len(groups), append(groups, &group{manifest: manifest, first: path, shards: map[int]*folder.Runs{}})
 		}
-		if err := groups[at].add(path); err != nil {
+		if err := groups[at].add(path, manifest); err != nil {
 			return nil, err
 		}
 	}
@@ -53,7 +53,7 @@ func Merge(paths []string) ([]wire.Train, error) {
 	return results, nil
 }
 
-func (g *group) add(path string) error {
+func (g *group) add(path string, manifest folder.Manifest) error {
 	shards, err := folder.Shards(path)
 	if err != nil {
 		return err
@@ -65,10 +65,10 @@ func (g *group) add(path string) error {
 		if g.count != 0 && g.count != shard.Count {
 			return fmt.Errorf("%s: holds shard %v, but %s has the same experiment in %d shard(s), so runs are repeated", path, shard, g.first, g.count)
 		}
-		if other, repeated := g.paths[shard.Index]; repeated {
-			return fmt.Errorf("%s: shard %v is repeated: it is also in %s", path, shard, other)
+		if other, repeated := g.shards[shard.Index]; repeated {
+			return fmt.Errorf("%s: shard %v is repeated: it is also in %s", path, shard, other.Path)
 		}
-		g.count, g.paths[shard.Index] = shard.Count, path
+		g.count, g.shards[shard.Index] = shard.Count, folder.NewRuns(path, manifest, shard)
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func (g *group) checkComplete(groups []*group) error {
 	const named = 20
 	var missing []string
 	for index := 0; index < g.count && len(missing) < named; index++ {
-		if g.paths[index] == "" {
+		if g.shards[index] == nil {
 			missing = append(missing, folder.Shard{Index: index, Count: g.count}.String())
 		}
 	}
@@ -86,7 +86,7 @@ func (g *group) checkComplete(groups []*group) error {
 		return nil
 	}
 	message := fmt.Sprintf("%s: missing shard %s", g.first, strings.Join(missing, ", "))
-	if more := g.count - len(g.paths) - len(missing); more > 0 {
+	if more := g.count - len(g.shards) - len(missing); more > 0 {
 		message += fmt.Sprintf(" and %d more", more)
 	}
 	for _, other := range groups {
@@ -102,22 +102,26 @@ func (g *group) result() (wire.Train, error) {
 	if err != nil {
 		return wire.Train{}, fmt.Errorf("%s: %w", g.first, err)
 	}
+	h := newHistory()
 	for index := range g.count {
-		shard, path := folder.Shard{Index: index, Count: g.count}, g.paths[index]
+		shard, path := folder.Shard{Index: index, Count: g.count}, g.shards[index].Path
 		for _, job := range shard.Jobs(g.manifest.Experiment) {
-			record, err := folder.ReadRecord(path, shard, job)
-			switch {
+			run, err := g.shards[index].Read(job)
+			switch _, damaged := errors.AsType[*folder.Damage](err); {
 			case errors.Is(err, fs.ErrNotExist):
 				return wire.Train{}, fmt.Errorf("%s: shard %v is unfinished: run %d of %q has not ended; its train command resumes it", path, shard, job.Run, t.settings[job.Setting].Name)
-			case errors.Is(err, folder.ErrDamaged):
-				return wire.Train{}, fmt.Errorf("%w; the train command of shard %v makes it again", err, shard)
+			case damaged:
+				return wire.Train{}, fmt.Errorf("%w; the train command of shard %v trains that run again", err, shard)
 			case err != nil:
 				return wire.Train{}, err
 			}
-			if err := t.add(t.next, job, record); err != nil {
+			h.add(job, run)
+			if err := t.add(t.next, job, run.Record); err != nil {
 				return wire.Train{}, fmt.Errorf("%s: %w", path, err)
 			}
 		}
 	}
-	return t.result(folder.Whole)
+	result, err := t.result(folder.Whole)
+	h.annotate(&result)
+	return result, err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -42,7 +43,9 @@ type study struct {
 	folder     *folder.Folder // nil if nothing is saved
 	jobs       []folder.Job
 	tally      *tally
+	history    *history
 	bar        *progressbar.ProgressBar
+	logging    sync.Mutex // for the workers, since Log need not be safe for them
 
 	// taken counts the jobs handed out, and working the workers that have not yet run out of them.
 	taken, working atomic.Int64
@@ -50,7 +53,7 @@ type study struct {
 
 // Run trains the runs of a shard. It changes only its own copy of the experiment.
 func Run(ctx context.Context, experiment spec.Experiment, options Options) (wire.Train, error) {
-	s := &study{Options: options, experiment: &experiment}
+	s := &study{Options: options, experiment: &experiment, history: newHistory()}
 	first, manifest, err := s.prepare(ctx)
 	if err != nil {
 		return wire.Train{}, err
@@ -60,6 +63,11 @@ func Run(ctx context.Context, experiment spec.Experiment, options Options) (wire
 			return wire.Train{}, err
 		}
 		defer s.folder.Close()
+		// Another machine may have rounded them otherwise, and the runs must all have the same.
+		manifest.Facts = s.folder.Manifest.Facts
+		if s.tally, err = newTally(manifest); err != nil {
+			return wire.Train{}, err
+		}
 	}
 	result, err := s.run(ctx, first)
 	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
@@ -77,30 +85,51 @@ func (s *study) prepare(ctx context.Context) (*runner.Runner, folder.Manifest, e
 	manifest := folder.Manifest{Version: version.Number, Seed: s.Seed, Experiment: e}
 	var err error
 	if e.Data.Name != spec.Coin {
-		if s.set, err = data.Load(ctx, e, s.DataDir); err != nil {
+		if s.set, err = s.load(ctx); err != nil {
 			return nil, manifest, err
 		}
+		if s.set.Description != "" {
+			fmt.Fprintln(s.Log, s.set.Description)
+		}
 		for _, warning := range s.set.Warnings {
-			fmt.Fprintln(s.Log, warning)
+			fmt.Fprintln(s.Log, "Warning:", warning)
 		}
 		if s.OutDir != "" {
 			manifest.DataDigest = s.set.Digest()
 		}
+	}
+	s.jobs = s.Shard.Jobs(e)
+	s.Jobs = min(s.Jobs, len(s.jobs))
+	if err := s.fitMemory(); err != nil {
+		return nil, manifest, err
 	}
 	first, err := runner.New(e, s.set, s.Seed)
 	if err != nil {
 		return nil, manifest, err
 	}
 	manifest.Facts = first.Facts(s.set)
-	s.jobs = s.Shard.Jobs(e)
-	s.Jobs = min(s.Jobs, len(s.jobs))
 	s.tally, err = newTally(manifest)
 	return first, manifest, err
 }
 
+// load reads the data as the run folder first read them, if there is one.
+func (s *study) load(ctx context.Context) (*data.Set, error) {
+	if s.OutDir != "" {
+		// Opening the folder reports any error.
+		if saved, err := folder.ReadManifest(s.OutDir); err == nil && saved.Format == 1 {
+			return data.LoadForFormat1(ctx, s.experiment, s.DataDir)
+		}
+	}
+	return data.Load(ctx, s.experiment, s.DataDir)
+}
+
 func (s *study) run(ctx context.Context, first *runner.Runner) (wire.Train, error) {
 	total := len(s.jobs) * s.experiment.Steps()
-	if err := s.announce(ctx, first, total); err != nil {
+	done, err := s.survey(ctx, first, total)
+	if err != nil {
+		return wire.Train{}, err
+	}
+	if err := s.announce(ctx, first, total-done); err != nil {
 		return wire.Train{}, err
 	}
 	s.bar = progress.New(s.Log, int64(max(total, 1)), s.experiment.Name)
@@ -113,7 +142,7 @@ func (s *study) run(ctx context.Context, first *runner.Runner) (wire.Train, erro
 		}
 		group.Go(func() error { return fault.Catch(func() error { return w.work(groupCtx) }) })
 	}
-	err := group.Wait()
+	err = group.Wait()
 	_ = s.bar.Clear() // a terminal that has gone away is no reason to lose a result
 	if err != nil {
 		return wire.Train{}, err
@@ -121,6 +150,7 @@ func (s *study) run(ctx context.Context, first *runner.Runner) (wire.Train, erro
 
 	result, err := s.tally.result(s.Shard)
 	if err == nil && s.folder != nil {
+		s.history.annotate(&result)
 		err = s.folder.Finish(result)
 	}
 	return result, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
@@ -43,6 +44,7 @@ func (w *worker) work(ctx context.Context) (err error) {
 		if err := w.obtain(ctx, w.jobs[next]); err != nil {
 			return err
 		}
+		w.history.add(w.jobs[next], folder.Ended{Record: w.record})
 		if err := w.tally.add(next, w.jobs[next], w.record); err != nil {
 			return err
 		}
@@ -53,18 +55,23 @@ func (w *worker) work(ctx context.Context) (err error) {
 // obtain sets the record to that of the whole run: read from the folder, resumed, or made anew.
 func (w *worker) obtain(ctx context.Context, job folder.Job) (err error) {
 	w.now, w.record = time.Now(), nil
-	if w.folder != nil {
-		if w.record, err = w.folder.Ended(job); w.record != nil || err != nil {
+	if w.folder != nil && w.folder.Resumed {
+		w.record, err = w.folder.Adopt(job)
+		// The survey has named the damage.
+		if _, damaged := errors.AsType[*folder.Damage](err); !damaged && !errors.Is(err, fs.ErrNotExist) {
 			w.advance(w.experiment.Steps())
 			return err
 		}
 	}
 	w.runner.Begin(w.tally.settings[job.Setting], job.Run)
 	if w.folder != nil {
-		if w.journal, w.record, err = w.folder.Begin(job, w.runner.State()); err != nil {
+		if w.journal, err = w.folder.Begin(job, w.runner.State()); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, w.journal.Close()) }()
+		if w.record = w.journal.Resumed; w.journal.Discarded != nil {
+			w.sayRetrained(w.journal.Discarded)
+		}
 	}
 	if w.record == nil {
 		w.record = &folder.Record{}
