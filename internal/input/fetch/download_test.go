@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -107,7 +108,7 @@ func TestTheServerChoosesTheWait(t *testing.T) {
 func TestTheNextCommandResumes(t *testing.T) {
 	content := pixels()
 	body := zipped(t, content)
-	repacked := append(zipped(t, content[:9]), zipped(t, content[9:])...)
+	repacked := slices.Concat(zipped(t, content[:9]), zipped(t, content[9:]))
 	for name, c := range map[string]struct {
 		second   http.HandlerFunc
 		requests int32

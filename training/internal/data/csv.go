@@ -150,6 +150,6 @@ func assemble(e *spec.Experiment, features []column, c *classes, warnings []stri
 	s := vectors(standardised(features), c.ofRow, len(c.names), Shuffled)
 	names := shortList(len(features), func(i int) string { return fmt.Sprintf("%.60q", features[i].name) })
 	s.Description = fmt.Sprintf("Read %d rows from %s\n  %d classes: %v\n  %d feature(s): %s", rows, terminal.Inert(e.Data.Path), len(c.names), c, len(features), names)
-	s.Warnings = append(warnings, c.warnings()...)
+	s.Warnings = slices.Concat(warnings, c.warnings())
 	return s, nil
 }
