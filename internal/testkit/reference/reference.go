@@ -1,5 +1,5 @@
 // Package reference gives tests the values that were computed outside lemmacheck:
-// quantities from the two papers, to 40 digits, by mpmath.
+// quantities from the two papers, to 40 digits, which generate.py computes with mpmath.
 package reference
 
 import (
