@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,16 +11,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lemmacheck/lemmacheck/internal/input/claimfile"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/library"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
-	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
 // Parse reads the claims in the text of a claim file. Messages give name as the file's,
 // and imports are read from the folder that it is in.
 func Parse(name string, src []byte) ([]*Claim, error) {
-	file, err := instance.Load(name, src, readFile)
+	file, err := instance.Load(name, src, claimfile.Read)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +38,7 @@ func Load(paths ...string) ([]*Claim, error) {
 		}
 		files = append(files, found...)
 	}
-	return loadAll(files, readFile)
+	return loadAll(files, claimfile.Read)
 }
 
 func claimFiles(root string) (files []string, err error) {
@@ -67,16 +66,6 @@ func claimFiles(root string) (files []string, err error) {
 		err = fmt.Errorf("%s: the folder holds no .claim file", root)
 	}
 	return files, err
-}
-
-// readFile stops just past the size limit, which the parser then reports.
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, syntax.MaxFileBytes+1))
 }
 
 func loadAll(paths []string, read resolve.Reader) ([]*Claim, error) {

@@ -67,9 +67,9 @@ func ExampleAtLeast() {
 	fmt.Println(t)
 	// Output:
 	// the function is below sqrt(log(2/delta)/(2*n))
-	//   at        n = 1, delta = 1e-05
+	//   at        n = 1, delta = 0.0001
 	//   function  2
-	//   formula   2.4704324161500728704
+	//   formula   2.2252513961950600243
 	//   allowed   Abs = 0, Rel = 0
 }
 

@@ -1,6 +1,7 @@
 package verifytest_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -30,7 +31,22 @@ func kl(p, q []float64) (sum float64) {
 	return sum
 }
 
-const laws = "for k in 2..8, p, q in simplex(k)"
+// wrongAt is 0 for every x but one.
+func wrongAt(at float64) func(input) float64 {
+	return ofX(func(x float64) float64 {
+		if x == at {
+			return 1
+		}
+		return 0
+	})
+}
+
+const (
+	laws = "for k in 2..8, p, q in simplex(k)"
+	// longSum is 0, but at the last of these lengths it is too long to add up.
+	lengths = "for n in {1, 2, 9000000}"
+	longSum = "sum(floor(1/(k + 1)) for k in 1..n)"
+)
 
 func TestComparisons(t *testing.T) {
 	agrees, atLeast, atMost := verifytest.Agrees, verifytest.AtLeast, verifytest.AtMost
@@ -55,6 +71,27 @@ func TestComparisons(t *testing.T) {
 		"kl reversed": {agrees, formula{Over: laws, Value: "kl(p, q)", Abs: 1e-12}, func(in input) float64 { return kl(in.Vector("q"), in.Vector("p")) },
 			"k = 2, p = [1, 0], q = [0.|function  +Inf"},
 		"pinsker": {atLeast, formula{Over: laws, Value: "2*tv(p, q)^2", Abs: 1e-14}, func(in input) float64 { return kl(in.Vector("p"), in.Vector("q")) }, "PASS"},
+
+		"undecided":         {agrees, formula{Over: lengths, Value: longSum}, always(0), "could not be compared|1 undecided|first at  n = 9000000|AllowUndecided"},
+		"undecided allowed": {agrees, formula{Over: lengths, Value: longSum, AllowUndecided: true}, always(0), "PASS"},
+		"mostly undecided":  {agrees, formula{Over: "for n in {9000000}", Value: longSum, AllowUndecided: true}, always(0), "too few"},
+		"wrong only if huge": {agrees, formula{Over: "for v in vector(2)", Value: "logsumexp(v)", Abs: 1e-12, Rel: 1e-12}, func(in input) float64 {
+			v := in.Vector("v")
+			if most := slices.Max(v); most > 1e12 {
+				return most / 2
+			}
+			return slices.Max(v) + math.Log1p(math.Exp(-math.Abs(v[0]-v[1])))
+		}, "logsumexp(v)"},
+		"only known huge": {agrees, formula{Over: "for x in [1e200, 1e300]", Value: "exp(x)", Rel: 1e-15}, always(1), "below exp(x)"},
+
+		"witness":            {agrees, formula{Over: unit + "\nwitness x = 0.123456", Value: "0"}, wrongAt(0.123456), "x = 0.123456\n"},
+		"witness at an end":  {agrees, formula{Over: "for x in [0, 0.1]\nwitness x = 0.1", Value: "0", Trials: 1}, wrongAt(math.Nextafter(0.1, 0)), "x = 0.09999999999999999\n"},
+		"partial witness":    {agrees, formula{Over: "for x, y in [0, 1]\nassume y > x\nwitness x = 0.654321", Value: "0"}, wrongAt(0.654321), "x = 0.654321, y = 1\n"},
+		"witness outside":    {agrees, formula{Over: unit + "\nwitness x = 2", Value: "0"}, always(0), "no float64 input at the witness x = 2"},
+		"witness not listed": {agrees, formula{Over: "for x in {1, 3}\nwitness x = 2", Value: "0"}, always(0), "witness x = 2"},
+		"witness not a law":  {agrees, formula{Over: laws + "\nwitness p = [0.5, 0.6]", Value: "0"}, always(0), "witness p = [0.5, 0.6]"},
+		"witness law": {agrees, formula{Over: "for k in 2..99, p in simplex(k)\nwitness p = [1/7, 2/7, 4/7]", Value: "0", Trials: 1},
+			always(1), "k = 3"},
 
 		"at least":         {atLeast, formula{Over: unit, Value: "x"}, always(1), "PASS"},
 		"not at least":     {atLeast, formula{Over: unit, Value: "x"}, always(0.99), "below x|x = 1\n"},
@@ -82,12 +119,13 @@ func TestComparisons(t *testing.T) {
 		"vector value":   {agrees, formula{Over: "for v in vector(2)", Value: "softmax(v)"}, always(1), "in the Formula|vector"},
 		"bad domain":     {agrees, formula{Over: "for x in simplx(2)", Value: "1"}, always(1), "in the Formula|simplex"},
 		"show in Over":   {agrees, formula{Over: unit + "\nshow x > 0", Value: "x"}, always(1), "cannot have a claim or a show"},
+		"place in Over":  {agrees, formula{Over: unit + "\nassume y > 0", Value: "x"}, always(1), "Over:2:8"},
 		"bad tolerance":  {agrees, formula{Value: "1", Abs: math.NaN()}, always(1), "must be finite"},
 		"import and def": {agrees, formula{Over: "import \"testdata/defs.claim\"\ndef f(x) = twice(x)\n" + unit, Value: "f(x)"}, ofX(func(x float64) float64 { return 2 * x }), "PASS"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var r recorder
-			test.formula.Trials = 300
+			test.formula.Trials = cmp.Or(test.formula.Trials, 300)
 			test.check(&r, test.formula, test.f)
 			expect(t, r.String(), strings.Split(test.want, "|")...)
 		})
@@ -133,5 +171,35 @@ func TestASeedFixesTheInputs(t *testing.T) {
 	}
 	if first := inputs(1); len(first) != 30 || !slices.Equal(first, inputs(1)) || slices.Equal(first, inputs(2)) {
 		t.Errorf("seed 1 gave %d inputs, which are not 30, or not its own: %q", len(first), first)
+	}
+}
+
+// The faulty Huber loss has two strict tests, and so no branch at its threshold.
+func TestAFaultExactlyAtAThresholdIsFound(t *testing.T) {
+	huber := func(r, delta float64, faulty bool) float64 {
+		switch r = math.Abs(r); {
+		case r < delta:
+			return r * r / 2
+		case r > delta || !faulty:
+			return delta * (r - delta/2)
+		}
+		return 0
+	}
+	const def = "def huber(r, delta) = if(abs(r) <= delta, r^2/2, delta*(abs(r) - delta/2))\n"
+	for over, arguments := range map[string]func(input) (r, delta float64){
+		"for r in [-10, 10]\nlet delta = 1.345":                                    func(in input) (float64, float64) { return in.Float("r"), 1.345 },
+		"for r in [-10, 10], delta in [0.1, 5]":                                    func(in input) (float64, float64) { return in.Float("r"), in.Float("delta") },
+		"for x, y in [-10, 10], s in [0.1, 5]\nlet r = x - y\nlet delta = 1.375*s": func(in input) (float64, float64) { return in.Float("x") - in.Float("y"), 1.375 * in.Float("s") },
+	} {
+		for seed := range uint64(3) {
+			for _, faulty := range []bool{false, true} {
+				var r recorder
+				verifytest.Agrees(&r, formula{Over: def + over, Value: "huber(r, delta)", Abs: 1e-12, Trials: 200, Seed: seed}, func(in input) float64 {
+					residual, delta := arguments(in)
+					return huber(residual, delta, faulty)
+				})
+				expect(t, r.String(), map[bool]string{false: "PASS", true: "below huber(r, delta)"}[faulty])
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package verifytest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/propose/inputs"
 )
 
 // Family is an exponential family on the line, with densities exp(x·θ - ψ(θ))·h(x).
@@ -42,7 +44,7 @@ func (f Family) String() string {
 	var args []string
 	for _, p := range f.params() {
 		args = append(args, [...]string{
-			dist.Trials: strconv.Itoa(f.N), dist.Positive: decimal(f.K), dist.Atoms: decimalList(f.Atoms), dist.Weights: decimalList(f.Weights),
+			dist.Trials: strconv.Itoa(f.N), dist.Positive: inputs.Decimal(f.K), dist.Atoms: decimalList(f.Atoms), dist.Weights: decimalList(f.Weights),
 		}[p.Range])
 	}
 	if args == nil {
@@ -51,18 +53,7 @@ func (f Family) String() string {
 	return f.Name + "(" + strings.Join(args, ", ") + ")"
 }
 
-// decimal is the shortest text that reads back as x.
-func decimal(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
-
-func decimals(v []float64) []string {
-	texts := make([]string, len(v))
-	for i, x := range v {
-		texts[i] = decimal(x)
-	}
-	return texts
-}
-
-func decimalList(v []float64) string { return "[" + strings.Join(decimals(v), ", ") + "]" }
+func decimalList(v []float64) string { return "[" + strings.Join(inputs.Decimals(v), ", ") + "]" }
 
 // familyNames lists the kinds in the domain families that are smooth, or those that are not.
 // One with atoms has the most variety, so it stands twice.
@@ -86,15 +77,15 @@ var (
 // Families generates members of the claim language's domain families: the named ones,
 // with N up to 256 and K from 2^-8 to 2^8, and finite ones with 2 to 6 ascending atoms.
 func Families() *rapid.Generator[Family] {
-	return generator(func(src source) Family { return drawFamily(src, allFamilyNames) })
+	return generator(func(src coins) Family { return drawFamily(src, allFamilyNames) })
 }
 
 // SmoothFamilies generates those of [Families] whose variance is bounded over all θ.
 func SmoothFamilies() *rapid.Generator[Family] {
-	return generator(func(src source) Family { return drawFamily(src, smoothFamilyNames) })
+	return generator(func(src coins) Family { return drawFamily(src, smoothFamilyNames) })
 }
 
-func drawFamily(src source, names []string) Family {
+func drawFamily(src coins, names []string) Family {
 	f := Family{Name: names[src.IntN(len(names))]}
 	for _, p := range f.params() {
 		switch p.Range {
@@ -115,7 +106,7 @@ func drawFamily(src source, names []string) Family {
 }
 
 // drawShort is log-uniform from 2^-octaves to 2^(octaves+1). It has four bits, so that its decimal is exact.
-func drawShort(src source, octaves int) float64 {
+func drawShort(src coins, octaves int) float64 {
 	exponent := src.IntN(octaves+1) * (1 - 2*src.IntN(2))
 	return math.Ldexp(1+float64(src.IntN(8))/8, exponent)
 }
@@ -126,30 +117,59 @@ func Natural(f Family, d int) *rapid.Generator[[]float64] {
 	if d < 1 {
 		panic(fmt.Sprintf("verifytest: Natural needs at least 1 coordinate, not %d", d))
 	}
-	domain := naturalSpan(f.kind())
-	return generator(func(src source) []float64 {
-		return drawVector(src, d, func(_ int, kind flavour) float64 { return domain.draw(src, kind, reach{-60, 9}) })
+	lo, hi := naturalEnds(f.kind())
+	return generator(func(src coins) []float64 {
+		theta := drawSizes(src, d, -60, 9)
+		for i, size := range theta {
+			// A finite end is never a member.
+			switch away := cmp.Or(size, 1); {
+			case hi < math.Inf(1):
+				theta[i] = hi - away
+			case lo > math.Inf(-1):
+				theta[i] = lo + away
+			case src.IntN(2) == 1:
+				theta[i] = 0 - size
+			}
+		}
+		return theta
 	})
 }
 
-// naturalSpan is the interval of a kind's natural parameters, which is the same for all its own parameters.
-func naturalSpan(kind dist.FamilyKind) span {
-	g, domain := expr.New(), span{lo: math.Inf(-1), hi: math.Inf(1)}
+// naturalEnds are those of a kind's natural parameters, which are the same for all its own parameters. At most one is finite.
+func naturalEnds(kind dist.FamilyKind) (lo, hi float64) {
 	if kind.Name == "" {
-		return domain
+		return math.Inf(-1), math.Inf(1)
 	}
+	g := expr.New()
 	f, err := kind.New(dist.New(g), slices.Repeat([][]expr.Node{{g.Int(1)}}, len(kind.Params))...)
 	if err != nil {
 		panic(err)
 	}
-	lo, hi, ends := f.Domain()
-	if g.IsReal(lo) {
-		domain.lo, domain.loOpen = nearestFloat(g, lo), ends.LoOpen
+	from, to, _ := f.Domain()
+	return inputs.NearestFloat(g, from), inputs.NearestFloat(g, to)
+}
+
+// drawSizes gives n numbers that are 0, or from 2^least to 2^most. Most vectors have one scale, since one extreme entry hides the others.
+// The search's draws cannot serve here: rapid shrinks a value by shrinking its choices, so smaller choices must give simpler values.
+func drawSizes(src coins, n, least, most int) []float64 {
+	const scales = 8
+	sizes, scale, mixed := make([]float64, n), src.IntN(scales), src.IntN(4) == 3
+	for i := range sizes {
+		if mixed {
+			scale = src.IntN(scales)
+		}
+		switch scale {
+		case 0:
+			sizes[i] = [...]float64{0, 0, 0, 1, 0.5, 2, 0.25, 3}[src.IntN(8)]
+		case 1, 2, 3, 4:
+			sizes[i] = math.Ldexp(src.Float64(), src.IntN(4))
+		case 5, 6: // down to about 1e-6
+			sizes[i] = math.Ldexp(1+src.Float64(), most-1-src.IntN(most+20))
+		default:
+			sizes[i] = math.Ldexp(1+src.Float64(), most-1-src.IntN(most-least))
+		}
 	}
-	if g.IsReal(hi) {
-		domain.hi, domain.hiOpen = nearestFloat(g, hi), ends.HiOpen
-	}
-	return domain
+	return sizes
 }
 
 // Simplex generates probability vectors of length k, among them ones with zeros and with
@@ -158,10 +178,12 @@ func Simplex(k int) *rapid.Generator[[]float64] {
 	if k < 1 {
 		panic(fmt.Sprintf("verifytest: Simplex needs at least 1 entry, not %d", k))
 	}
-	return generator(func(src source) []float64 { return drawSimplex(src, k) })
+	return generator(func(src coins) []float64 {
+		return inputs.ToSimplex(drawSizes(src, k, -53, 0), inputs.Float64.SimplexUnit())
+	})
 }
 
-func generator[V any](draw func(source) V) *rapid.Generator[V] {
+func generator[V any](draw func(coins) V) *rapid.Generator[V] {
 	return rapid.Custom(func(t *rapid.T) V { return draw(coins{t}) })
 }
 

@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
-	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
-	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
-	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
+	"github.com/lemmacheck/lemmacheck/internal/propose/inputs"
 )
 
 // Input gives a value to each name of a [Formula]'s for lines. A method fails the test if
@@ -26,13 +24,7 @@ type Input struct {
 type misuse string
 
 // String writes the input as "x = 0.5, p = [1, 0]". Each decimal reads back as the same float64.
-func (in Input) String() string {
-	parts, texts := make([]string, len(in.bindings)), decimals(in.values)
-	for i, b := range in.bindings {
-		parts[i] = b.Name + " = " + b.Value.Write(texts)
-	}
-	return strings.Join(parts, ", ")
-}
+func (in Input) String() string { return inputs.Describe(in.bindings, in.values) }
 
 // Float is the value of a number.
 func (in Input) Float(name string) float64 {
@@ -99,7 +91,7 @@ func (in Input) text(name string) string {
 	var names []string
 	for _, b := range in.bindings {
 		if names = append(names, b.Name); b.Name == name {
-			return b.Value.Write(decimals(in.values))
+			return b.Value.Write(inputs.Decimals(in.values))
 		}
 	}
 	panic(misuse(fmt.Sprintf("no for line binds %s; the names are: %s", name, strings.Join(names, ", "))))
@@ -119,17 +111,7 @@ func evaluate(name, text, kind string) (entries []float64, dims []int) {
 		panic(misuse(name + " is not " + kind))
 	}
 	for _, n := range nodes {
-		entries = append(entries, nearestFloat(g, n))
+		entries = append(entries, inputs.NearestFloat(g, n))
 	}
 	return entries, dims
-}
-
-func nearestFloat(g *expr.Graph, constant expr.Node) float64 {
-	if r, ok := g.RatValue(constant); ok {
-		x, _ := r.Float64()
-		return x
-	}
-	floats := floateval.Values(machine.Compile(g, constant))
-	floats.Run(1)
-	return floats.Value(0)[0]
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/big"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/inputs"
 )
 
 // outcome is what one input showed.
@@ -19,7 +18,6 @@ type outcome int
 
 const (
 	passed    outcome = iota
-	outside           // of a domain or a hypothesis; the function was not called
 	undecided         // the limits on precision or work were met first
 	bothUndefined
 
@@ -33,62 +31,32 @@ const (
 
 func (o outcome) isFailure() bool { return o >= tooLow }
 
-// tally counts the outcomes that are not failures.
-type tally [tooLow]int
-
-func (t tally) String() string {
-	return fmt.Sprintf("%d passed, %d undecided, %d undefined on both sides, %d outside the domains and hypotheses",
-		t[passed], t[undecided], t[bothUndefined], t[outside])
-}
-
 // subject is a comparison at one shape.
 type subject struct {
 	comparison
-	domain *domain
-	// guards are the domains and hypotheses, and then a conclusion that is always true.
-	guards []problem.Step
-	want   expr.Node
+	space *inputs.Space
+	want  expr.Node
 	// The function's result is one more variable, after those of the problem.
 	defined, floor, ceiling problem.Step
 }
 
-func newSubject(c comparison, p *problem.Problem) *subject {
-	s, g := &subject{comparison: c, domain: newDomain(p)}, p.Graph
-	show := func(cond expr.Node) problem.Step {
-		return problem.Step{Kind: problem.Show, Cond: cond}
+func newSubject(c comparison, space *inputs.Space) *subject {
+	s, g := &subject{comparison: c, space: space}, space.Problem.Graph
+	if len(space.Values) == 0 { // a hypothesis never holds
+		return s
 	}
-	for _, step := range p.Steps {
-		switch {
-		case isShow(step):
-			want, got := step.Sides[0], g.Var(len(p.Vars))
-			allowed := g.Add(exact(g, c.Abs), g.Mul(exact(g, c.Rel), g.Max(g.Abs(want), exact(g, 0x1p-1022))))
-			finite, positive := g.Less(g.Abs(want), g.Inf()), g.Less(g.Int(0), want)
-			s.defined = show(g.LessEq(want, g.Inf()))
-			s.want = want
-			s.floor = show(g.If(finite, g.LessEq(g.Sub(want, allowed), got), g.Not(positive)))
-			s.ceiling = show(g.If(finite, g.LessEq(got, g.Add(want, allowed)), positive))
-			s.guards = append(s.guards, show(g.Bool(true)))
-		case !s.domain.isListed(step.Block):
-			// A listed 0.1 stands for the float nearest to it, so its own step is left out.
-			s.guards = append(s.guards, step)
-		}
+	s.want = space.Values[0]
+	got, abs, rel := g.Var(len(space.Problem.Vars)), inputs.Exact(g, c.Abs), inputs.Exact(g, c.Rel)
+	// This is x + Abs + Rel·max(|x|, 2^-1022), with x once in each term, so that it is known even where x is only known to be huge.
+	most := func(x expr.Node) expr.Node {
+		scaled := g.Max(g.Mul(g.Add(g.Int(1), rel), x), g.Mul(g.Sub(g.Int(1), rel), x))
+		return g.Add(g.Max(scaled, g.Add(x, g.Mul(rel, inputs.Exact(g, 0x1p-1022)))), abs)
 	}
+	finite, positive := g.Less(g.Abs(s.want), g.Inf()), g.Less(g.Int(0), s.want)
+	s.defined = inputs.Show(g.LessEq(s.want, g.Inf()))
+	s.floor = inputs.Show(g.If(finite, g.LessEq(g.Neg(most(g.Neg(s.want))), got), g.Not(positive)))
+	s.ceiling = inputs.Show(g.If(finite, g.LessEq(got, most(s.want)), positive))
 	return s
-}
-
-func exact(g *expr.Graph, x float64) expr.Node { return g.Rat(new(big.Rat).SetFloat64(x)) }
-
-// effort can tell apart any two float64 values, and leaves a costly formula undecided.
-var effort = certify.Effort{Precision: 4096, Work: certify.Full.Work / 16}
-
-func (s *subject) judge(values []float64, steps ...problem.Step) certify.Judgement {
-	p := *s.domain.problem
-	p.Steps = steps
-	point := problem.Point{Graph: expr.New()}
-	for _, x := range values {
-		point.Values = append(point.Values, exact(point.Graph, x))
-	}
-	return effort.Judge(context.Background(), &p, point)
 }
 
 // trial is one input, and what came of it.
@@ -100,19 +68,14 @@ type trial struct {
 	cause string
 }
 
-func (s *subject) try(x []float64) trial {
-	if slices.ContainsFunc(x, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
-		return trial{outcome: outside}
-	}
-	switch j := s.judge(x, s.guards...); {
-	case j.Status == certify.Undefined:
-		return trial{outcome: noValue, x: x, got: math.NaN(), cause: culprit(j)}
-	case j.Status == certify.Undecided:
+func (s *subject) try(ctx context.Context, in inputs.Input) trial {
+	switch in.Status {
+	case certify.Undefined:
+		return trial{outcome: noValue, x: in.X, got: math.NaN(), cause: in.Cause}
+	case certify.Undecided:
 		return trial{outcome: undecided}
-	case j.Status != certify.Holds || !j.Admissible:
-		return trial{outcome: outside}
 	}
-	t := s.call(x)
+	t := s.call(in.X)
 	if t.outcome.isFailure() {
 		return t
 	}
@@ -123,11 +86,11 @@ func (s *subject) try(x []float64) trial {
 	if s.notAbove && t.got > math.Inf(-1) {
 		steps, failures = append(steps, s.ceiling), append(failures, tooHigh)
 	}
-	switch j := s.judge(t.values(), steps...); {
+	switch j := s.space.Judge(ctx, t.values(), steps...); {
 	case j.Status == certify.Undefined && math.IsNaN(t.got):
 		t.outcome = bothUndefined
 	case j.Status == certify.Undefined:
-		t.outcome, t.cause = noValue, culprit(j)
+		t.outcome, t.cause = noValue, inputs.Culprit(j)
 	case j.Status == certify.Fails:
 		t.outcome = failures[j.Step]
 	case j.Status != certify.Holds:
@@ -147,12 +110,7 @@ func (t trial) values() []float64 {
 	return append(slices.Clone(t.x), got)
 }
 
-func culprit(j certify.Judgement) string {
-	where, cause := j.Culprit()
-	return fmt.Sprintf("%s is undefined: %s", where.Text, cause)
-}
-
-func (s *subject) input(x []float64) Input { return Input{s.domain.problem.Bindings, x} }
+func (s *subject) input(x []float64) Input { return Input{s.space.Problem.Bindings, x} }
 
 func (s *subject) call(x []float64) (t trial) {
 	t.x = x
@@ -169,43 +127,42 @@ func (s *subject) call(x []float64) (t trial) {
 	return t
 }
 
-func (s *subject) describe(t trial) string {
-	headline := map[outcome]string{
+func (s *subject) describe(ctx context.Context, t trial) string {
+	text := map[outcome]string{
 		tooLow: "the function is below " + s.Value, tooHigh: "the function is above " + s.Value,
 		notANumber: "the function gives NaN for " + s.Value, noValue: "the formula has no value",
 		panicked: "the function panics", misused: "the function misreads its Input",
 	}[t.outcome]
-	var text strings.Builder
-	field := func(label, value string) { fmt.Fprintf(&text, "\n  %-10s%s", label, value) }
-	text.WriteString(headline)
-	if len(s.domain.problem.Bindings) > 0 {
-		field("at", s.input(t.x).String())
+	if len(s.space.Problem.Bindings) > 0 {
+		text += field("at", s.input(t.x).String())
 	}
 	if t.cause != "" {
-		field("cause", t.cause)
+		text += field("cause", t.cause)
 		if t.outcome == noValue {
-			field("hint", "narrow the domain, or add an assume line")
+			text += field("hint", "narrow the domain, or add an assume line")
 		}
-		return text.String()
+		return text
 	}
-	field("function", decimal(t.got))
-	field("formula", s.valueAt(t.x))
+	text += field("function", inputs.Decimal(t.got))
+	text += field("formula", s.valueAt(ctx, t.x))
 	if t.outcome != notANumber {
-		field("allowed", fmt.Sprintf("Abs = %s, Rel = %s", decimal(s.Abs), decimal(s.Rel)))
+		text += field("allowed", fmt.Sprintf("Abs = %s, Rel = %s", inputs.Decimal(s.Abs), inputs.Decimal(s.Rel)))
 	}
-	return text.String()
+	return text
 }
 
+func field(label, value string) string { return fmt.Sprintf("\n  %-10s%s", label, value) }
+
 // valueAt writes the formula's value to more digits than a float64 has.
-func (s *subject) valueAt(x []float64) string {
+func (s *subject) valueAt(ctx context.Context, x []float64) string {
 	const digits = 20
-	from, g, values := s.domain.problem.Graph, expr.New(), map[expr.Node]expr.Node{}
+	from, g, values := s.space.Problem.Graph, expr.New(), map[expr.Node]expr.Node{}
 	for i := range x {
 		if variable := from.FindVar(i); variable != expr.None {
-			values[variable] = exact(g, x[i])
+			values[variable] = inputs.Exact(g, x[i])
 		}
 	}
-	text, err := certify.Value(context.Background(), g, expr.NewRewriter(from, g, values).Rewrite(s.want), digits)
+	text, err := certify.Value(ctx, g, expr.NewRewriter(from, g, values).Rewrite(s.want), digits)
 	if err != nil {
 		return err.Error()
 	}
