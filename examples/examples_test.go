@@ -48,7 +48,7 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// The module has its own tests, so the guide's code works if it is the module's.
+// The examples have their own tests, so the guide's code works if it is theirs.
 func TestTheCIGuideQuotesTheModule(t *testing.T) {
 	read := func(path string) string {
 		text, err := os.ReadFile(path)
@@ -60,14 +60,14 @@ func TestTheCIGuideQuotesTheModule(t *testing.T) {
 	if _, err := os.Stat("gomodule"); errors.Is(err, fs.ErrNotExist) {
 		t.Skip("a downloaded module leaves out the modules inside it")
 	}
-	sources := read("gomodule/drift_test.go") + read("gomodule/claims/drift.claim")
-	blocks := regexp.MustCompile("(?s)```(?:go|claim)\n(.*?)```").FindAllStringSubmatch(read("../docs/guide-ci.md"), -1)
+	sources := read("gomodule/drift_test.go") + read("gomodule/claims/drift.claim") + read("python/test_softplus.py")
+	blocks := regexp.MustCompile("(?s)```(?:go|claim|python)\n(.*?)```").FindAllStringSubmatch(read("../docs/guide-ci.md"), -1)
 	if len(blocks) == 0 {
 		t.Error("the guide has no code")
 	}
 	for _, block := range blocks {
 		if !strings.Contains(sources, block[1]) {
-			t.Errorf("this is not in examples/gomodule:\n%s", block[1])
+			t.Errorf("this is in neither examples/gomodule nor examples/python:\n%s", block[1])
 		}
 	}
 }

@@ -19,28 +19,36 @@ func evalCommand() *cobra.Command {
 		Short: "Print the value of an expression, with every digit correct",
 		Example: `  lemmacheck eval '9/8*exp(1/8)'
   lemmacheck eval 'kl(poisson(1/2), poisson(1/5))' --digits 50`,
-		// An expression may start with a minus sign, which is no flag.
 		DisableFlagParsing: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var flags, words []string
-			for i, arg := range args {
-				if strings.HasPrefix(arg, "--") || arg == "-h" || i > 0 && args[i-1] == "--digits" {
-					flags = append(flags, arg)
-				} else {
-					words = append(words, arg)
-				}
-			}
-			if err := cmd.Flags().Parse(flags); err != nil {
-				return err
-			}
-			if cmd.Flags().Changed("help") {
-				return cmd.Help()
-			}
-			return evaluate(cmd, strings.Join(words, " "), digits)
-		},
+		RunE:               withExpression(func(cmd *cobra.Command, source string) error { return evaluate(cmd, source, digits) }),
 	}
 	cmd.Flags().IntVar(&digits, "digits", 20, "how many significant digits to print")
 	return cmd
+}
+
+// withExpression parses the flags of a command that sets DisableFlagParsing, since its expression may start with a minus sign.
+func withExpression(run func(cmd *cobra.Command, source string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		var flags, words []string
+		isValue := false
+		for _, arg := range args {
+			name, isFlag := strings.CutPrefix(arg, "--")
+			if isFlag || isValue || arg == "-h" {
+				flags = append(flags, arg)
+			} else {
+				words = append(words, arg)
+			}
+			flag := cmd.Flags().Lookup(name)
+			isValue = isFlag && !isValue && flag != nil && flag.NoOptDefVal == ""
+		}
+		if err := cmd.Flags().Parse(flags); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("help") {
+			return cmd.Help()
+		}
+		return run(cmd, strings.Join(words, " "))
+	}
 }
 
 func evaluate(cmd *cobra.Command, source string, digits int) error {

@@ -76,7 +76,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
 	root.AddCommand(
-		reproduceCommand(), checkCommand(), tightenCommand(), evalCommand(), replayCommand(),
+		reproduceCommand(), checkCommand(), tightenCommand(), evalCommand(), casesCommand(), replayCommand(),
 		listCommand(), showCommand(), functionsCommand(),
 		trainCommand(), boundCommand(), reportCommand(), dataCommand(),
 	)
