@@ -80,8 +80,7 @@ func (c comparison) test(t testing.TB) {
 		t.Error(err)
 	case seen.outcomes[undecided] > 0 && !c.AllowUndecided:
 		t.Errorf("the function could not be compared with %s at every input: %v%s", c.Value, seen, seen.firstUndecided)
-	// A small domain has few inputs, which come again and again.
-	case seen.outcomes[passed] < max(c.Trials/10-seen.Repeated, seen.outcomes[undecided], 1):
+	case seen.outcomes[passed] < seen.leastToPass(c.Trials):
 		t.Errorf("too few inputs could be compared with %s: %v", c.Value, seen)
 	default:
 		t.Logf("%s: %v", c.Value, seen)
@@ -93,6 +92,12 @@ type tally struct {
 	outcomes [tooLow]int
 	inputs.Skipped
 	firstUndecided string
+}
+
+// leastToPass is a tenth of the trials. A small domain has fewer inputs, which come again and again, and then a tenth of those will do.
+func (t tally) leastToPass(trials int) int {
+	tried := t.outcomes[passed] + t.outcomes[undecided] + t.outcomes[bothUndefined]
+	return max(trials/10-t.Repeated, tried/10, t.outcomes[undecided], 1)
 }
 
 func (t tally) String() string {

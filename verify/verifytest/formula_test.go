@@ -106,6 +106,7 @@ func TestComparisons(t *testing.T) {
 		"NaN for no value": {agrees, formula{Over: "for x in [-1, 1]", Value: "sqrt(x)", Rel: 1e-15}, ofX(math.Sqrt), "PASS"},
 		"no value":         {agrees, formula{Over: unit, Value: "x/x"}, always(1), "no value|x = 0\n|x/x is undefined: division by zero"},
 		"never a value":    {agrees, formula{Over: unit, Value: "sqrt(-1 - x)"}, always(math.NaN()), "too few"},
+		"seldom a value":   {agrees, formula{Over: unit, Value: "sqrt(-x)"}, ofX(func(x float64) float64 { return math.Sqrt(-x) }), "too few|1 passed"},
 		"bad hypothesis":   {agrees, formula{Over: unit + "\nassume 1/x > 0", Value: "1"}, always(1), "1/x is undefined"},
 		"vacuous":          {agrees, formula{Over: unit + "\nassume x > 2", Value: "x"}, always(1), "too few|0 passed"},
 		"empty domain":     {agrees, formula{Over: "for d in 2..1, v in vector(d)", Value: "sum(v)"}, always(1), "too few"},
