@@ -11,10 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/internal/base/version"
 	"github.com/lemmacheck/lemmacheck/internal/output/progress"
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/report/appendix"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/theory"
 	"github.com/lemmacheck/lemmacheck/verify"
@@ -88,20 +90,36 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	claims, err := f.claims(cmd.InOrStdin(), paths, f.kind)
 	if err != nil {
-		return err
+		return f.tellCI(cmd.OutOrStdout(), err)
 	}
 	claims, shard, err := f.share(claims)
 	if err != nil {
-		return err
+		return f.tellCI(cmd.OutOrStdout(), err)
 	}
 	result, err := f.check(cmd, claims)
 	if result.Shard = shard; shard != nil {
 		shard.Ablate = f.options.Ablate
 	}
 	if err != nil && !result.Interrupted {
-		return err
+		return f.tellCI(cmd.OutOrStdout(), err)
 	}
 	return errors.Join(f.print(cmd.OutOrStdout(), result), err)
+}
+
+// tellCI gives an error that leaves no results to the formats that a CI system reads, and returns what to print.
+func (f *checkFlags) tellCI(w io.Writer, failure error) error {
+	switch f.format {
+	case "junit":
+		return errors.Join(failure, report.JUnitError(w, f.kind, failure))
+	case "github":
+		err := report.GitHubError(w, failure)
+		if _, ours := errors.AsType[*fault.Error](failure); ours || err != nil {
+			return errors.Join(failure, err)
+		}
+		// The runner also obeys commands on standard error, where the message would quote a line of the file.
+		return errors.New("no claim was checked, because of the errors above")
+	}
+	return failure
 }
 
 // check returns the results so far if it is interrupted.
@@ -131,9 +149,9 @@ func (f *checkFlags) print(w io.Writer, result wire.Check) (err error) {
 	case "junit":
 		err = report.JUnit(w, result)
 	case "markdown":
-		err = report.Markdown(w, document)
+		err = appendix.Markdown(w, document)
 	case "latex":
-		err = report.LaTeX(w, document)
+		err = appendix.LaTeX(w, document)
 	case "github":
 		err = report.GitHub(w, result)
 	default:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
+	"github.com/lemmacheck/lemmacheck/internal/output/report/appendix"
 	"github.com/lemmacheck/lemmacheck/internal/output/report/figure"
 	"github.com/lemmacheck/lemmacheck/internal/output/report/page"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -23,7 +24,7 @@ import (
 type renderer func(io.Writer, report.Document) error
 
 var (
-	reportFormats = map[string]renderer{"html": page.Write, "json": report.JSON, "markdown": report.Markdown, "latex": report.LaTeX}
+	reportFormats = map[string]renderer{"html": page.Write, "json": report.JSON, "markdown": appendix.Markdown, "latex": appendix.LaTeX}
 	formatOfFile  = map[string]string{".json": "json", ".md": "markdown", ".tex": "latex"}
 )
 
@@ -41,7 +42,7 @@ reproduce wrote, or a run folder of train.
 Shards are joined, and must all be there.`,
 		Example: `  lemmacheck report result.json runs/mnist --out report.html
   lemmacheck report shard-*.json --out result.json
-  lemmacheck report lemmacheck-out --out tables.tex --figures figures`,
+  lemmacheck report lemmacheck-out --out report.tex --figures figures`,
 		RunE: flags.run,
 	}
 	set := cmd.Flags()

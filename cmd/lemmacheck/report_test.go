@@ -80,9 +80,43 @@ func TestReplayReadsEveryPartOfAReport(t *testing.T) {
 }
 
 func TestCheckPrintsEachFormat(t *testing.T) {
-	for format, want := range map[string]string{"junit": "<failure", "github": "::error title=wrong", "markdown": "| `wrong` |", "latex": `\texttt{wrong} &`} {
+	for format, want := range map[string]string{"junit": "<failure", "github": "::error title=wrong", "markdown": "| `wrong` |", "latex": "$\\displaystyle x^{2} \\leq"} {
 		if code, output := runWithInput(t, reportedClaims, "check", "-", "--claim=wrong", "--trials=500", "--format", format); code != exitFailed || !strings.Contains(output, want) {
 			t.Errorf("%s: exit %d: %s", format, code, output)
+		}
+	}
+}
+
+func TestCIIsToldOfAnErrorInAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustWrite(t, "defs.claim", "def f(x) = 2x\n")
+	mustWrite(t, "a.claim", "import \"defs.claim\"\nclaim a\n  show 1 < 2\n::warning::forged\n")
+	for args, wanted := range map[string][]string{
+		"check . --format=github":    {"::error file=a.claim,line=4,col=1,title=", "::error file=defs.claim,line=1,col=13,title=an operator is missing"},
+		"check gone --format=github": {"::error title=gone%3A "},
+		"tighten . --format=junit":   {`tests="2" failures="0" errors="2"`, `classname="defs" file="defs.claim" line="1"`, "hint: write 2*x</error>"},
+		"check gone --format=junit":  {`tests="1" failures="0" errors="1"`},
+	} {
+		code, output := runWithInput(t, "", strings.Fields(args)...)
+		for _, want := range wanted {
+			if code != exitBadInput || strings.Count(output, want) == 0 {
+				t.Errorf("%s: want %q; got exit %d: %s", args, want, code, output)
+			}
+		}
+		if strings.HasSuffix(args, "github") && regexp.MustCompile(`(?m)^\s*::warning`).MatchString(output) {
+			t.Errorf("%s: a line of the file would be obeyed: %s", args, output)
+		}
+	}
+}
+
+func TestReleasedResultsRenderInEveryFormat(t *testing.T) {
+	for _, path := range []string{
+		"../../verify/testdata/saved/check-format1.json", "../../verify/testdata/saved/tighten-format1.json", "../../internal/output/report/testdata/report-format1.json",
+	} {
+		for _, format := range []string{"html", "markdown", "latex"} {
+			if code, output := runWithInput(t, "", "report", path, "--format", format); code > exitFailed || !strings.Contains(output, "Main results") {
+				t.Errorf("%s as %s: exit %d: %.200s", path, format, code, output)
+			}
 		}
 	}
 }

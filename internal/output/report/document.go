@@ -1,12 +1,11 @@
-// Package report renders results: as text for a terminal, as tables for a paper, and for CI.
-// Its sub-packages make the figures and the web page, so that this one stays light to link.
+// Package report renders results: as text for a terminal, and for CI. Its sub-packages make the
+// reports for readers, so that this one stays light to link: review says what they hold, and page and appendix write it.
 //
 // A result may have been edited by hand, so every string in it is treated as a user's text.
 package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -31,6 +30,8 @@ func (d Document) Failed() bool {
 type Claim struct {
 	wire.Result
 	Catalog bool
+	// Run is the place of its check among the document's.
+	Run int
 	// Repeat has the commands that give the result again.
 	Repeat []string
 }
@@ -45,7 +46,7 @@ func (d Document) Claims() []Claim {
 	var claims []Claim
 	checked := map[identity]int{}
 	for _, kind := range []string{wire.CheckKind, wire.TightenKind} {
-		for _, check := range d.Checks {
+		for run, check := range d.Checks {
 			if check.Kind != kind {
 				continue
 			}
@@ -56,43 +57,9 @@ func (d Document) Claims() []Claim {
 					continue
 				}
 				checked[key] = len(claims)
-				claims = append(claims, Claim{Result: r, Catalog: check.Catalog, Repeat: []string{repeat}})
+				claims = append(claims, Claim{Result: r, Catalog: check.Catalog, Run: run, Repeat: []string{repeat}})
 			}
 		}
 	}
 	return claims
-}
-
-// Summary counts the verdicts of all the claims.
-func (d Document) Summary() string {
-	var all wire.Check
-	for _, c := range d.Claims() {
-		all.Results = append(all.Results, c.Result)
-	}
-	all.Interrupted = slices.ContainsFunc(d.Checks, func(c wire.Check) bool { return c.Interrupted })
-	return Summary(all)
-}
-
-// Standing is how the catalog classifies a statement that does not simply hold.
-type Standing string
-
-// The words that may start the first note of a claim in the catalog.
-const (
-	Erroneous   Standing = "error"
-	Misprint    Standing = "misprint"
-	Vacuous     Standing = "vacuous"
-	Reading     Standing = "reading"
-	Uncheckable Standing = "uncheckable"
-)
-
-// Standing is the claim's class, if it has one, with the rest of the note that gives it.
-func (c Claim) Standing() (standing Standing, note string) {
-	if !c.Catalog || len(c.Notes) == 0 {
-		return "", ""
-	}
-	word, note, found := strings.Cut(c.Notes[0], ": ")
-	if !found || !slices.Contains([]Standing{Erroneous, Misprint, Vacuous, Reading, Uncheckable}, Standing(word)) {
-		return "", ""
-	}
-	return Standing(word), note
 }

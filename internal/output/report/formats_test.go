@@ -1,19 +1,13 @@
 package report
 
 import (
-	"bytes"
 	"encoding/xml"
+	"fmt"
 	"html"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -42,21 +36,10 @@ func documentOf(check wire.Check, train wire.Train) Document {
 	return Document{Checks: []wire.Check{check}, Trains: []wire.Train{train}}
 }
 
-func TestEveryFormatSaysHowToRepeatAFailure(t *testing.T) {
-	d := Document{Checks: []wire.Check{sample.Check()}}
-	for _, text := range []string{
-		html.UnescapeString(rendered(t, JUnit, d.Checks[0])), rendered(t, GitHub, d.Checks[0]), rendered(t, Markdown, d), rendered(t, LaTeX, d),
-	} {
+func TestCIIsToldHowToRepeatAFailure(t *testing.T) {
+	for _, text := range []string{html.UnescapeString(rendered(t, JUnit, sample.Check())), rendered(t, GitHub, sample.Check())} {
 		mustHave(t, text, "witness x = 2", "lemmacheck check 'my lemmas.claim' --claim wrong --seed 7")
 	}
-}
-
-func TestTablesShowNoBoundWithoutItsHypotheses(t *testing.T) {
-	d := documentOf(sample.Check(), sample.Train())
-	mustHave(t, rendered(t, Markdown, d),
-		"| `efld.theorem2` | 0.3 | violated | upheld, no guarantee |", "| `below` | C = 2 | C \\< 1 | C = 1.01 |",
-		"| refuted, not as expected | fails at x = 2, with sides 4 and 2 |", "| `efld.theorem2` | Theorem 2 |", "no counterexample in 1,500 admissible points")
-	mustHave(t, rendered(t, LaTeX, d), `theorem2} & 0.3 & violated & upheld, no guarantee \\`)
 }
 
 type junitFile struct {
@@ -116,62 +99,48 @@ func TestTextStaysTextInAnnotations(t *testing.T) {
 	}
 }
 
-func TestTextStaysTextInMarkdown(t *testing.T) {
-	tags := regexp.MustCompile(`<[^>]*>`)
-	toHTML := func(text string) string {
-		var page bytes.Buffer
-		source := rendered(t, Markdown, documentOf(sample.Tainted(text, false)))
-		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(source), &page); err != nil {
-			t.Fatal(err)
-		}
-		return strings.NewReplacer("<code>", "", "</code>", "").Replace(page.String())
-	}
-	structure := strings.Join(tags.FindAllString(toHTML("x"), -1), "")
-	for _, text := range []string{
-		`|a\|b\\|`, "`x` ``", "\n```\n# h", " *a* _b_ ~~c~~", "<img src=x><!--", "![a](b) [c]", "&amp; $x$ #", ` \`,
-		" https://example.com www.example.com a@example.com",
+func TestJenkinsTakesTheFileForTheClass(t *testing.T) {
+	for file, want := range map[string]string{
+		"drift.claim": "drift", "./claims/drift.v2.CLAIM": "claims.drift_v2", `a.b\c.claim`: "a_b.c", "../x.txt": "__.x_txt", "": "lemmacheck",
 	} {
-		page := toHTML(text)
-		if got := strings.Join(tags.FindAllString(page, -1), ""); got != structure {
-			t.Errorf("%q changes the page:\n%s", text, page)
-		}
-		mustHave(t, html.UnescapeString(page), "<td>below"+terminal.Inert(text)+"</td>", "<td>a square is below its root"+terminal.Inert(text))
+		check := sample.Check()
+		check.Results[0].Position = file + ":1"
+		mustHave(t, rendered(t, JUnit, check), `name="below" classname="`+want+`"`)
 	}
 }
 
-const latexHazards = `\input{x} $ & # % _ ^^5c ~ } { <|> " [1] -- θ ≤ é ` + "`\n\\end{longtable}\r\\stop"
-
-func TestTextStaysTextInLaTeX(t *testing.T) {
-	if got, want := latexText(`50% of {x_1} \ θ`), `50\% of \{x\_1\} \textbackslash{} \ensuremath{\theta}`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	escapes := regexp.MustCompile(`\\(text[a-z]+\{\}|ensuremath\{\\[a-z]+\}|[{}$&#%_])|\{[][*]?\}`)
-	if bare := escapes.ReplaceAllString(latexText(latexHazards), ""); strings.ContainsAny(bare, "\\{}$&#%_^~<>|\"`[\n\r") {
-		t.Errorf("left bare: %s", bare)
-	}
-	for line := range strings.Lines(rendered(t, LaTeX, documentOf(sample.Tainted(latexHazards, true)))) {
-		if strings.Contains(line, "\r") || !strings.HasPrefix(line, "%") && strings.Contains(line, `\input`) {
-			t.Errorf("a command escapes in %q", line)
+func TestNoAnnotationIsLostToGitHubsLimit(t *testing.T) {
+	for _, failures := range []int{10, 11, 25} {
+		check := sample.Check()
+		for i := 1; i < failures; i++ {
+			r := check.Results[1]
+			r.ID, r.Title = fmt.Sprint("wrong", i), "::warning::forged"
+			check.Results = append(check.Results, r)
+		}
+		text := rendered(t, GitHub, check)
+		commands, log, overflows := strings.Cut(text, "::stop-commands::")
+		if got := strings.Count("\n"+commands, "\n::error "); got != 10 || overflows != (failures > 10) {
+			t.Errorf("%d failures give %d errors:\n%s", failures, got, text)
+		}
+		if mustHave(t, commands, "::notice "); overflows {
+			token, log, _ := strings.Cut(log, "\n")
+			stopped, after, _ := strings.Cut(log, "\n::"+token+"::\n")
+			mustHave(t, commands, fmt.Sprintf("title=%d more errors", failures-9), fmt.Sprintf("%%0Amy lemmas.claim:9: wrong%d: refuted", failures-1))
+			if strings.Count(stopped, "witness x = 2") != failures-9 || strings.Contains(after, "::") || after == "" {
+				t.Errorf("the log of %d failures:\n%s", failures, log)
+			}
 		}
 	}
 }
 
-func TestLaTeXCompiles(t *testing.T) {
-	pdflatex, err := exec.LookPath("pdflatex")
-	if err != nil {
-		t.Skip("pdflatex is not on PATH")
-	}
-	dir := t.TempDir()
-	paper := `\documentclass{article}\usepackage[T1]{fontenc}\usepackage{array,booktabs,longtable}\begin{document}` + "\n" +
-		rendered(t, LaTeX, documentOf(sample.Tainted(latexHazards, false))) + `\end{document}`
-	if err := os.WriteFile(filepath.Join(dir, "paper.tex"), []byte(paper), 0o600); err != nil {
+func TestAFindingSaysThatItsRunsAreScaledDown(t *testing.T) {
+	train := sample.Train()
+	train.Findings[0].Verdict, train.Findings[0].Scale = wire.NotReproduced, "scaled down: 4 runs"
+	var text strings.Builder
+	if err := TrainText(&text, train, false); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "-draftmode", "paper.tex")
-	cmd.Dir = dir
-	if log, err := cmd.CombinedOutput(); err != nil {
-		t.Errorf("%v: %s", err, log)
-	}
+	mustHave(t, text.String(), "not reproduced (scaled down)", "These runs are scaled down: 4 runs.")
 }
 
 func TestTextStaysTextInATerminal(t *testing.T) {
@@ -198,14 +167,5 @@ func TestSides(t *testing.T) {
 		if left, right := Sides(exactly(c[0]), exactly(c[1])); left != c[2] || right != c[3] {
 			t.Errorf("%v: got %s and %s", c, left, right)
 		}
-	}
-}
-
-func TestTablesSayHowToReadAnExperiment(t *testing.T) {
-	train := sample.Train()
-	e := &train.Experiments[0]
-	e.Notes, e.ExactGap, e.Bounds[0].Interpolated = []string{"This is one shard."}, new(0.0625), true
-	for _, render := range []func(io.Writer, Document) error{Markdown, LaTeX} {
-		mustHave(t, rendered(t, render, documentOf(sample.Check(), train)), "This is one shard.", "The exact gap is 0.0625.", "is an estimate, interpolated")
 	}
 }

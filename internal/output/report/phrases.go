@@ -17,7 +17,8 @@ import (
 // Verdicts lists the verdicts in the order that reports count them.
 var Verdicts = []wire.Verdict{wire.Proved, wire.Survived, wire.Refuted, wire.Inconclusive}
 
-const interruption = "The run was interrupted, so some claims are missing."
+// Interruption is said of a check that was stopped.
+const Interruption = "The run was interrupted, so some claims are missing."
 
 // Summary counts the verdicts, and says whether they were those expected.
 func Summary(check wire.Check) string {
@@ -47,7 +48,7 @@ func Summary(check wire.Check) string {
 		text += fmt.Sprintf(" %d not as expected.", failed)
 	}
 	if check.Interrupted {
-		text += " " + interruption
+		text += " " + Interruption
 	}
 	return text
 }
@@ -85,6 +86,12 @@ func RepeatCommand(check wire.Check, r wire.Result) string {
 
 // StandardInput is the file name of claims that were piped in.
 const StandardInput = "<stdin>"
+
+// File is the name of the claim's file.
+func File(r wire.Result) string {
+	file, _ := place(r)
+	return file
+}
 
 func place(r wire.Result) (file string, line int) {
 	colon := strings.LastIndex(r.Position, ":")

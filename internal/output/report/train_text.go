@@ -117,8 +117,15 @@ func (p *trainScreen) findings(findings []wire.Finding) {
 	if len(findings) > 0 {
 		p.WriteString("\nThe paper's claims about its experiments\n")
 	}
+	if len(findings) > 0 && findings[0].Scale != "" {
+		p.paragraph(2, 2, "These runs are "+findings[0].Scale+".")
+	}
 	for _, f := range findings {
-		fmt.Fprintf(p, "\n  %-24s %s\n", terminal.Inert(f.ID), p.status(string(f.Verdict), 0))
+		scale := ""
+		if f.Scale != "" && f.Verdict != wire.FindingUnresolved {
+			scale = " (" + terminal.Inert(InBrief(f.Scale)) + ")"
+		}
+		fmt.Fprintf(p, "\n  %-24s %s\n", terminal.Inert(f.ID), p.status(string(f.Verdict), 0)+scale)
 		p.paragraph(4, 4, f.Claim)
 		p.paragraph(4, 4, "Seen: "+f.Evidence)
 	}

@@ -12,16 +12,21 @@ import (
 func Check() wire.Check {
 	exactly := func(text string) *wire.Enclosure { return &wire.Enclosure{Lo: text, Hi: text} }
 	x := func(text string) wire.Point { return wire.Point{{Name: "x", Value: wire.Value{Text: text}}} }
+	paper := func() *wire.Paper {
+		return &wire.Paper{Title: "On squares", Authors: "Anonymous", Version: "v2", Notes: []string{"a scan"}}
+	}
 	return wire.Check{Format: wire.Format, Kind: wire.CheckKind, Version: "1.2.3", Seed: 7, Results: []wire.Result{
 		{
 			ID: "below", Title: "a square is below its root", Position: "my lemmas.claim:3", Expect: "holds", OK: true,
+			Paper: paper(), Marks: wire.Marks{Main: true, Label: "Theorem 1", Needs: []string{"wrong"}},
 			Source:  "claim below\n  for x in [0, 1]\n  const C = 2\n  show x^2 <= C*x\n",
 			Verdict: wire.Proved, Method: "algebra", Outline: []string{"Factor the difference."},
 			Point: x("1"), Link: "x^2 <= C*x", LHS: exactly("1"), RHS: exactly("2"),
 			Constant: &wire.Constant{Name: "C", Stated: "2", Direction: wire.Smaller, Witnessed: new("1"), Proved: new("1.01")},
 		},
 		{
-			ID: "wrong", Title: "it is so everywhere", Citation: "a draft", Notes: []string{"error: not beyond 1"}, Position: "my lemmas.claim:9", Expect: "holds",
+			ID: "wrong", Title: "it is so everywhere", Citation: "a draft", Notes: []string{"not beyond 1"}, Position: "my lemmas.claim:9", Expect: "holds",
+			Paper: paper(), Marks: wire.Marks{Why: "it grows", Effect: "none", Repairs: []string{"below", "gone"}},
 			Source:  "claim wrong\n  for x in reals\n  assume x >= 1/2\n  show x^2 <= x\n",
 			Verdict: wire.Refuted, Evidence: wire.Rigorous, Method: "certified counterexample", Warnings: []string{"a warning"},
 			Point: x("2"), Link: "x^2 <= x", LHS: exactly("4"), RHS: exactly("2"),

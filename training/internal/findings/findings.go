@@ -27,6 +27,7 @@ func Judge(experiments []wire.Experiment, classes int) []wire.Finding {
 		var e evidence
 		c.weigh(&e, settings)
 		finding := e.conclude(c)
+		finding.Scale = scale(settings)
 		if left := len(experiments) - len(settings); left > 0 {
 			finding.Evidence += fmt.Sprintf(" %d setting(s) with diverged runs are left out.", left)
 			if finding.Verdict == wire.Reproduced {

@@ -5,8 +5,8 @@ import (
 	"bytes"
 	"image/color"
 	"io"
-	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -27,6 +27,10 @@ type Chart struct {
 	x, y           axis
 	height         vg.Length // without the legend
 	series         []series
+	// marked gives each curve a sign at a few places, so that it can be followed where curves meet, and in print.
+	marked bool
+	// spare is a share of the range of x to leave free at each end.
+	spare float64
 }
 
 type series struct {
@@ -37,10 +41,14 @@ type series struct {
 	points []point
 }
 
-// point has a band from lo to hi.
-type point struct{ x, y, lo, hi float64 }
+// point has a band from lo to hi. If it stands for a few runs, y is their mean, and lo and hi are the least and the greatest.
+type point struct {
+	x, y, lo, hi float64
+	fewRuns      int
+}
 
-func at(x, y float64) point { return point{x, y, y, y} }
+func at(x, y float64) point             { return point{x: x, y: y, lo: y, hi: y} }
+func banded(x, y, lo, hi float64) point { return point{x: x, y: y, lo: lo, hi: hi} }
 
 type stroke int
 
@@ -49,15 +57,16 @@ const (
 	thick
 	dashed
 	dotted
+	thin  // with no mark at any point
 	rings // at the points, which are not joined
+	discs // the same
 	bars
 )
 
-// The palette is Okabe and Ito's, which colour-blind readers can tell apart, with their yellow darkened and two more.
+// The palette is from Okabe and Ito's, which colour-blind readers can tell apart. No chart has more curves than it has colours.
 var (
 	palette = []color.NRGBA{
 		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff}, {0xe6, 0x9f, 0x00, 0xff},
-		{0x56, 0xb4, 0xe9, 0xff}, {0x6a, 0x3d, 0x9a, 0xff}, {0x8c, 0x87, 0x1a, 0xff}, {0x88, 0x22, 0x22, 0xff},
 	}
 	black = color.NRGBA{0x1a, 0x1a, 0x1a, 0xff}
 	grey  = color.NRGBA{0x80, 0x80, 0x80, 0xff}
@@ -98,10 +107,40 @@ func (c Chart) PDF(w io.Writer) error {
 
 // add keeps a series only if some of it can be drawn.
 func (c *Chart) add(s series) {
-	const mostSeries = 40
-	if len(c.series) < mostSeries && slices.ContainsFunc(s.points, c.shows) {
-		c.series = append(c.series, s)
+	lines := s.byRun()
+	if len(lines) > 1 && s.stroke == thick {
+		s.stroke = solid
 	}
+	for _, line := range lines {
+		if slices.ContainsFunc(line, c.shows) {
+			c.series, s.label = append(c.series, series{s.label, s.colour, s.stroke, line}), ""
+			if len(lines) > 1 {
+				c.remark("Each run has a line. Where two runs cross, their lines touch.")
+			}
+		}
+	}
+}
+
+// remark adds a sentence to the caption, once.
+func (c *Chart) remark(sentence string) {
+	if !strings.Contains(c.Caption, sentence) {
+		c.Caption = strings.TrimSpace(c.Caption + " " + sentence)
+	}
+}
+
+// byRun is the series itself, or its few runs from the lowest to the highest. The mean and the two ends give a third run.
+func (s series) byRun() [][]point {
+	if len(s.points) == 0 || s.points[0].fewRuns == 0 {
+		return [][]point{s.points}
+	}
+	var lowest, middle, highest []point
+	for _, p := range s.points {
+		lowest, highest = append(lowest, at(p.x, p.lo)), append(highest, at(p.x, p.hi))
+		if p.fewRuns == 3 {
+			middle = append(middle, at(p.x, min(max(3*p.y-p.lo-p.hi, p.lo), p.hi)))
+		}
+	}
+	return [][]point{lowest, middle, highest}
 }
 
 func (c Chart) shows(p point) bool { return c.x.shows(p.x) && c.y.shows(p.y) }
@@ -125,7 +164,7 @@ func (c Chart) draw(canvas draw.Canvas) {
 		}
 	}
 	p.Add(seriesPlotter{c})
-	c.x.apply(&p.X, xs, 0.02)
+	c.x.apply(&p.X, xs, max(c.spare, 0.02))
 	c.y.apply(&p.Y, ys, 0.05)
 	legendHeight := c.fullHeight() - c.height
 	p.Draw(draw.Crop(canvas, 1, -4, legendHeight+1, -2))
@@ -133,7 +172,8 @@ func (c Chart) draw(canvas draw.Canvas) {
 	cells, _ := c.legend()
 	for _, cell := range cells {
 		origin := vg.Point{X: cell.x, Y: legendHeight - legendRow*vg.Length(cell.row) - legendRow/2 - 2}
-		cell.series.mark(&canvas, []vg.Point{origin, origin.Add(vg.Point{X: swatch / 2}), origin.Add(vg.Point{X: swatch})}, true)
+		cell.series.mark(&canvas, []vg.Point{origin, origin.Add(vg.Point{X: swatch / 2}), origin.Add(vg.Point{X: swatch})}, true, c.marked)
+		c.sign(&canvas, cell.series, origin.Add(vg.Point{X: swatch / 2}))
 		canvas.FillText(legendStyle(), origin.Add(vg.Point{X: swatch + 4}), cell.series.label)
 	}
 }
@@ -171,86 +211,4 @@ func (c Chart) legend() (cells []legendCell, rows int) {
 func (c Chart) fullHeight() vg.Length {
 	_, rows := c.legend()
 	return c.height + legendRow*vg.Length(rows) + 4
-}
-
-// seriesPlotter draws all the bands, and then the lines over them.
-type seriesPlotter struct{ Chart }
-
-func (c seriesPlotter) Plot(canvas draw.Canvas, p *plot.Plot) {
-	toX, toY := p.Transforms(&canvas)
-	place := func(x, y float64) vg.Point {
-		// Far enough outside to be clipped at nearly the right angle.
-		const far = 1e5
-		if c.y.log {
-			y = max(y, tiniest)
-		}
-		return vg.Point{X: toX(x), Y: min(max(toY(min(max(y, -hugest), hugest)), -far), far)}
-	}
-	for _, s := range c.series {
-		for _, run := range c.runs(s) {
-			if !slices.ContainsFunc(run, func(pt point) bool { return pt.lo < pt.hi }) {
-				continue
-			}
-			outline := make([]vg.Point, 2*len(run))
-			for i, pt := range run {
-				outline[i], outline[len(outline)-1-i] = place(pt.x, pt.lo), place(pt.x, pt.hi)
-			}
-			canvas.FillPolygon(color.NRGBA{s.colour.R, s.colour.G, s.colour.B, 0x2c}, canvas.ClipPolygonXY(outline))
-		}
-	}
-	for _, s := range c.series {
-		for _, run := range c.runs(s) {
-			line := make([]vg.Point, len(run))
-			for i, pt := range run {
-				if line[i] = place(pt.x, pt.y); s.stroke == bars {
-					canvas.FillPolygon(s.colour, []vg.Point{place(pt.x-0.45, 0), place(pt.x-0.45, pt.y), place(pt.x+0.45, pt.y), place(pt.x+0.45, 0)})
-				}
-			}
-			s.mark(&canvas, line, false)
-		}
-	}
-}
-
-// runs cuts a series at the points that cannot be shown.
-func (c Chart) runs(s series) (runs [][]point) {
-	start := 0
-	for i, p := range append(slices.Clip(s.points), at(math.NaN(), 0)) {
-		if !c.shows(p) {
-			if i > start {
-				runs = append(runs, s.points[start:i])
-			}
-			start = i + 1
-		}
-	}
-	return runs
-}
-
-// mark draws a series along a line, or its swatch of three points in the legend.
-func (s series) mark(canvas *draw.Canvas, line []vg.Point, isSwatch bool) {
-	const fewPoints = 8
-	style := draw.LineStyle{Color: s.colour, Width: 1.3}
-	glyph := draw.GlyphStyle{Color: s.colour, Radius: 1.8, Shape: draw.CircleGlyph{}}
-	switch s.stroke {
-	case bars:
-		return
-	case thick:
-		style.Width = 2
-	case dashed:
-		style.Dashes = []vg.Length{4.5, 2.5}
-	case dotted:
-		style.Dashes = []vg.Length{1.3, 2}
-	case rings:
-		glyph.Radius, glyph.Shape = 3.5, draw.RingGlyph{}
-		if isSwatch {
-			line = line[1:2]
-		}
-	}
-	if s.stroke != rings {
-		canvas.StrokeLines(style, canvas.ClipLinesXY(line)...)
-	}
-	if s.stroke == rings || !isSwatch && len(line) <= fewPoints {
-		for _, p := range line {
-			canvas.DrawGlyph(glyph, p)
-		}
-	}
 }

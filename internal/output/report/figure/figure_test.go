@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -80,6 +81,80 @@ func TestASweepVariesOneSetting(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("%q", got)
+	}
+}
+
+func TestAnySettingCanBeSwept(t *testing.T) {
+	train := sample.Train()
+	for i := range train.Experiments {
+		point := train.Experiments[i].Sweep
+		point.Alpha, point.LabelNoise, point.N, point.Clip = 1, 0, 100*(1+i/2), float64(1+i%2)
+	}
+	var got []string
+	for _, sweep := range OfSweeps(train) {
+		lines := sweep.Charts[0].series
+		got = append(got, sweep.Title+": "+lines[0].label+", "+lines[1].label)
+	}
+	want := []string{
+		"The sweep over n (gaussian noise, alpha 1, clip 1): n 100, n 200", "The sweep over n (gaussian noise, alpha 1, clip 2): n 100, n 200",
+		"The sweep over clip (gaussian noise, alpha 1, n 100): clip 1, clip 2", "The sweep over clip (gaussian noise, alpha 1, n 200): clip 1, clip 2",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestTwoOrThreeRunsAreLines(t *testing.T) {
+	for _, runs := range [][]float64{{0.25, 0.5}, {0.125, 0.25, 0.75}} {
+		e := sample.Train().Experiments[0]
+		e.Runs, e.Diverged = len(runs)+1, []wire.DivergedRun{{}}
+		mean := 0.0
+		for _, run := range runs {
+			mean += run / float64(len(runs))
+		}
+		for _, p := range e.Series {
+			*p.TestError = wire.Band{Mean: mean, Lo: 0, Hi: 1, Min: runs[0], Max: runs[len(runs)-1]}
+		}
+		charts := OfExperiment(e)
+		for i, run := range runs {
+			if s := charts[0].series[i]; s.colour != black || math.Abs(s.points[0].y-run) > 1e-12 || (s.label == "") != (i > 0) {
+				t.Errorf("the run at %g is drawn as %+v", run, s)
+			}
+		}
+		for _, chart := range charts {
+			for _, s := range chart.series {
+				if slices.ContainsFunc(s.points, func(p point) bool { return p.lo != p.hi }) {
+					t.Errorf("%d runs: %s has a band in %s", len(runs), s.label, chart.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestAChartHasAFewCurvesAndTheUsersBoundIsOne(t *testing.T) {
+	var train wire.Train
+	for setting := range 12 {
+		e := sample.Train().Experiments[0]
+		e.Sweep.Alpha = float64(1 + setting)
+		for i := range 9 {
+			b := e.Bounds[1]
+			b.ID = fmt.Sprint("more", i)
+			e.Bounds = append(e.Bounds, b)
+		}
+		e.Bounds[len(e.Bounds)-1].Definition = "bound more8"
+		train.Experiments = append(train.Experiments, e)
+	}
+	for name, chart := range Files(report.Document{Trains: []wire.Train{train}}) {
+		if len(chart.series) > 5 {
+			t.Errorf("%s has %d curves", name, len(chart.series))
+		}
+	}
+	charts := OfExperiment(train.Experiments[0])
+	if own, rows := charts[1].series[0].label, len(charts[2].y.ticks); own != "more8" || rows != 11 {
+		t.Errorf("the first curve is %s, and the last step has %d bounds", own, rows)
+	}
+	if caption := OfSweeps(train)[0].Charts[0].Caption; caption != "5 of the 12 settings are drawn." {
+		t.Errorf("the caption is %q", caption)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -23,6 +25,12 @@ type dimension struct {
 	x        axis
 }
 
+// numeric is a setting that has its own name on the axis and in the legend.
+func numeric(name string, position func(wire.SweepPoint) float64) dimension {
+	label := func(p wire.SweepPoint) string { return name + " " + strconv.FormatFloat(position(p), 'g', 7, 64) }
+	return dimension{name, "The sweep over " + name, label, position, axis{label: name, log: true}}
+}
+
 var (
 	overAlpha = dimension{
 		name: "alpha", title: "The sweep over alpha", label: scaleLabel,
@@ -33,6 +41,12 @@ var (
 		position: func(p wire.SweepPoint) float64 { return 100 * p.LabelNoise }, x: axis{label: "% of labels drawn at random"},
 	}
 	overFamily = dimension{name: "noise", title: "Kinds of noise", label: func(p wire.SweepPoint) string { return p.Noise }}
+	overOthers = []dimension{
+		numeric("n", func(p wire.SweepPoint) float64 { return float64(p.N) }),
+		numeric("batch", func(p wire.SweepPoint) float64 { return float64(p.Batch) }),
+		numeric("eta", func(p wire.SweepPoint) float64 { return p.Eta }),
+		numeric("clip", func(p wire.SweepPoint) float64 { return p.Clip }),
+	}
 )
 
 func isBaseline(p wire.SweepPoint) bool { return p.Alpha == 0 }
@@ -51,81 +65,112 @@ func scaleLabel(p wire.SweepPoint) string {
 
 func labelNoiseLabel(p wire.SweepPoint) string { return fmt.Sprintf("%.3g%% random", 100*p.LabelNoise) }
 
+// held names the settings that stay the same in a sweep over d. Of those in overOthers it names only the ones that vary.
+func (d dimension) held(p wire.SweepPoint, varying []dimension, withNoise bool) string {
+	var words []string
+	if withNoise && d.name != overFamily.name {
+		words = append(words, p.Noise+" noise")
+	}
+	if withNoise && d.name != overAlpha.name && !isBaseline(p) {
+		words = append(words, scaleLabel(p))
+	}
+	if d.name != overLabelNoise.name && p.LabelNoise != 0 {
+		words = append(words, "labels "+labelNoiseLabel(p))
+	}
+	for _, other := range varying {
+		if other.name != d.name {
+			words = append(words, other.label(p))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
 // OfSweeps compares the experiments of one result along each setting that varies.
-// A baseline without noise joins each sweep over alpha.
 func OfSweeps(train wire.Train) []Sweep {
 	swept := slices.DeleteFunc(slices.Clone(train.Experiments), func(e wire.Experiment) bool { return e.Sweep == nil })
-	var sweeps []Sweep
-	compare := func(d dimension, held func(wire.SweepPoint) string, joins func(first, other wire.SweepPoint) bool) {
-		seen := map[string]bool{}
-		for _, first := range swept {
-			key := held(*first.Sweep)
-			if isBaseline(*first.Sweep) || seen[key] {
-				continue
-			}
-			seen[key] = true
-			members := slices.DeleteFunc(slices.Clone(swept), func(e wire.Experiment) bool {
-				return held(*e.Sweep) != key && !joins(*first.Sweep, *e.Sweep)
-			})
-			if slices.ContainsFunc(members, func(e wire.Experiment) bool {
-				return d.label(*e.Sweep) != d.label(*first.Sweep) && (d.position == nil || !isBaseline(*e.Sweep))
-			}) {
-				sweeps = append(sweeps, Sweep{first.Sweep.Group + "-" + d.name, d.title + " (" + key + ")", d.charts(members)})
-			}
-		}
-	}
-	baseline := func(first, other wire.SweepPoint) bool {
-		return isBaseline(other) && other.LabelNoise == first.LabelNoise
-	}
-	labels := func(p wire.SweepPoint) string {
-		if p.LabelNoise == 0 {
-			return ""
-		}
-		return ", labels " + labelNoiseLabel(p)
-	}
-	compare(overAlpha, func(p wire.SweepPoint) string { return p.Noise + " noise" + labels(p) }, baseline)
+	varying := slices.DeleteFunc(slices.Clone(overOthers), func(d dimension) bool {
+		return !slices.ContainsFunc(swept, func(e wire.Experiment) bool { return d.label(*e.Sweep) != d.label(*swept[0].Sweep) })
+	})
+	sweeps := overAlpha.sweeps(swept, varying)
 	if len(sweeps) == 0 {
-		compare(overFamily, func(p wire.SweepPoint) string { return scaleLabel(p) + labels(p) }, baseline)
+		sweeps = overFamily.sweeps(swept, varying)
 	}
-	compare(overLabelNoise, func(p wire.SweepPoint) string { return p.Noise + " noise, " + scaleLabel(p) }, func(_, _ wire.SweepPoint) bool { return false })
+	for _, d := range append([]dimension{overLabelNoise}, varying...) {
+		sweeps = append(sweeps, d.sweeps(swept, varying)...)
+	}
 	return sweeps
 }
 
-// headlineBound is the one that the paper's sweeps plot.
-const headlineBound = "efld.theorem2"
+// sweeps has one for each choice of the other settings. A baseline without noise joins those over the noise.
+func (d dimension) sweeps(swept []wire.Experiment, varying []dimension) (sweeps []Sweep) {
+	overNoise, seen := d.name == overAlpha.name || d.name == overFamily.name, map[string]bool{}
+	for _, first := range swept {
+		key := d.held(*first.Sweep, varying, true)
+		if isBaseline(*first.Sweep) || seen[key] {
+			continue
+		}
+		seen[key] = true
+		members := slices.DeleteFunc(slices.Clone(swept), func(e wire.Experiment) bool {
+			withNoise := !overNoise || !isBaseline(*e.Sweep)
+			return d.held(*e.Sweep, varying, withNoise) != d.held(*first.Sweep, varying, withNoise)
+		})
+		if slices.ContainsFunc(members, func(e wire.Experiment) bool {
+			return d.label(*e.Sweep) != d.label(*first.Sweep) && (d.position == nil || !isBaseline(*e.Sweep))
+		}) {
+			sweeps = append(sweeps, Sweep{first.Sweep.Group + "-" + d.name, d.title + " (" + key + ")", d.charts(members)})
+		}
+	}
+	return sweeps
+}
 
 func (d dimension) charts(members []wire.Experiment) []Chart {
+	var bounds []wire.Bound
+	for _, e := range members {
+		if chosen := featured(e); len(chosen) > len(bounds) {
+			bounds = chosen
+		}
+	}
+	headline := ""
+	if len(bounds) > 0 {
+		headline = bounds[0].ID
+	}
 	test := byEpoch("test-error", "Test error", axis{label: "test error"})
 	train := byEpoch("train-error", "Training error", axis{label: "training error"})
-	bounded := byEpoch("error-bound", "Training error plus Theorem 2", axis{label: "bound on the test error"})
-	bound := byEpoch("bound", "Theorem 2 alone", axis{label: "bound on the gap", log: true})
+	bounded := byEpoch("error-bound", "Training error plus "+headline, axis{label: "bound on the test error"})
+	bound := byEpoch("bound", headline+" alone", axis{label: "bound on the gap", log: true})
 	gradients := byEpoch("discrepancy", "Gradient discrepancy", axis{label: "mean discrepancy", log: true})
-	for i, e := range members {
+	for i, e := range evenly(members, len(palette)) {
 		label := d.label(*e.Sweep)
 		test.add(series{label, colour(i), solid, curve(e, testError)})
 		train.add(series{label, colour(i), solid, curve(e, trainError)})
 		gradients.add(series{label, colour(i), solid, curve(e, discrepancy)})
-		if b := e.Bound(headlineBound); b != nil {
+		if b := e.Bound(headline); b != nil {
 			bounded.add(boundSeries(label, colour(i), *b, plusTrainError(e, *b)))
-			bound.add(boundSeries(label, colour(i), *b, boundCurve(*b)))
+			bound.add(boundSeries(label, colour(i), *b, boundCurve(e, *b)))
 		}
 	}
 	const legible = 10
 	bounded.y.log = slices.ContainsFunc(bounded.series, func(s series) bool { return s.points[len(s.points)-1].y > legible })
-	return drawable(test, train, gradients, bounded, bound, d.finalBounds(members))
+	charts := []Chart{test, train, gradients, bounded, bound}
+	for i := range charts {
+		if len(members) > len(palette) {
+			charts[i].remark(fmt.Sprintf("%d of the %d settings are drawn.", len(palette), len(members)))
+		}
+	}
+	return drawable(append(charts, d.finalBounds(members, bounds))...)
 }
 
-// finalBounds draws each bound at the last step against the setting. A bound takes
+// finalBounds draws some bounds at the last step against the setting. A bound takes
 // the worst status that its hypotheses have anywhere in the sweep.
-func (d dimension) finalBounds(members []wire.Experiment) Chart {
-	c := Chart{Name: "final", Title: "Every bound at the last step", height: panelHeight, x: d.x, y: axis{label: "bound on the gap", log: true}}
+func (d dimension) finalBounds(members []wire.Experiment, bounds []wire.Bound) Chart {
+	c := Chart{Name: "final", Title: "Bounds at the last step", height: panelHeight, x: d.x, y: axis{label: "bound on the gap", log: true}}
 	if d.position == nil {
 		return c
 	}
 	c.Caption = "A bound is marked violated if its hypotheses fail at any of the settings. The gap is drawn where it is positive."
 	members = slices.DeleteFunc(slices.Clone(members), func(e wire.Experiment) bool { return isBaseline(*e.Sweep) })
 	slices.SortStableFunc(members, func(a, b wire.Experiment) int { return cmp.Compare(d.position(*a.Sweep), d.position(*b.Sweep)) })
-	for i, worst := range members[0].Bounds {
+	for i, worst := range bounds {
 		var points []point
 		for _, e := range members {
 			b := e.Bound(worst.ID)
@@ -134,7 +179,7 @@ func (d dimension) finalBounds(members []wire.Experiment) Chart {
 			}
 			p := at(d.position(*e.Sweep), *b.Value)
 			if b.Interval != nil {
-				p.lo, p.hi = b.Interval.Lo, b.Interval.Hi
+				p = estimate(e, p.x, p.y, b.Interval.Lo, b.Interval.Hi)
 			}
 			if points = append(points, p); b.Hypotheses != wire.Met && worst.Hypotheses != wire.Violated {
 				worst.Hypotheses = b.Hypotheses
@@ -145,7 +190,7 @@ func (d dimension) finalBounds(members []wire.Experiment) Chart {
 	var gaps []point
 	for _, e := range members {
 		if e.Gap != nil {
-			gaps = append(gaps, point{d.position(*e.Sweep), e.Gap.Mean, e.Gap.Lo, e.Gap.Hi})
+			gaps = append(gaps, estimate(e, d.position(*e.Sweep), e.Gap.Mean, e.Gap.Lo, e.Gap.Hi))
 		}
 	}
 	c.add(series{"measured gap", black, thick, gaps})

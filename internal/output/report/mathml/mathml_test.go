@@ -100,7 +100,10 @@ func TestTheCatalogIsWellFormed(t *testing.T) {
 		if !ok || !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Lead == Then }) {
 			t.Fatalf("%s has no conclusion", claim.ID())
 		}
-		for _, line := range append(s.Lines, Line{Formulas: s.Defs}) {
+		for _, def := range s.Defs {
+			s.Lines = append(s.Lines, Line{Formulas: []Formula{def.Formula}})
+		}
+		for _, line := range s.Lines {
 			for _, f := range line.Formulas {
 				if linear(t, f) == "" {
 					t.Errorf("%s has an empty formula", claim.ID())
@@ -114,6 +117,27 @@ func TestWhatIsNotOneClaimIsNotTypeset(t *testing.T) {
 	for _, source := range []string{"", "claim a\nshow (", "claim a\nshow 1 > 0\nclaim b\nshow 1 > 0", "claim a\nshow 0 < 1" + strings.Repeat(" + 1", longestSource)} {
 		if _, ok := Typeset(source); ok {
 			t.Errorf("%.40q was typeset", source)
+		}
+	}
+}
+
+func TestOnlyTheExpressionsInAProofAreTypeset(t *testing.T) {
+	s, _ := Typeset("claim c\nfor alpha in reals\nshow alpha < 1")
+	for line, want := range map[string]string{
+		"to show x/2 <= max(a, b):":              "to show «{x}/{2}≤max(a,b)»:",
+		"for alpha in [-1, 0): it is a bound":    "for «α» in «[−1,0)»: it is a bound",
+		"by Cauchy-Schwarz (see above), use a.b": "by Cauchy-Schwarz (see above), use a.b",
+		"x#1 + (y":                               "x#1 + (y",
+	} {
+		got := ""
+		for _, phrase := range s.Mixed(line) {
+			if phrase.Formula != nil {
+				phrase.Words = "«" + linear(t, phrase.Formula) + "»"
+			}
+			got += phrase.Words
+		}
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

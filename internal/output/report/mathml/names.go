@@ -17,7 +17,7 @@ type setter struct {
 	spellings map[markup]int
 }
 
-func newSetter(file *syntax.File) setter {
+func newSetter(file *syntax.File, claim *syntax.Claim) setter {
 	t := setter{map[string]bool{}, map[markup]int{}}
 	for _, def := range file.Defs {
 		t.declareIn(def)
@@ -25,7 +25,7 @@ func newSetter(file *syntax.File) setter {
 	for _, family := range file.Families {
 		t.declare(family.Name)
 	}
-	for _, stmt := range file.Claims[0].Stmts {
+	for _, stmt := range claim.Stmts {
 		t.declareIn(stmt)
 	}
 	return t

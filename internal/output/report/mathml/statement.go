@@ -25,12 +25,30 @@ const (
 	With     Lead = "with"
 	Assuming Lead = "assuming"
 	Then     Lead = "then"
+	Where    Lead = "where"
 )
 
 // Statement is a claim, with the defs that it uses apart.
 type Statement struct {
 	Lines []Line
-	Defs  []Formula
+	Defs  []Definition
+	// Families has the user's own, as they were typed.
+	Families []string
+	// Cited has the claims that it cites.
+	Cited  []Lemma
+	setter setter
+}
+
+// Definition is a def.
+type Definition struct {
+	Name    string
+	Formula Formula
+}
+
+// Lemma is a cited claim.
+type Lemma struct {
+	ID    string
+	Lines []Line
 }
 
 // longestSource keeps the work small. Nobody reads a longer statement typeset.
@@ -45,20 +63,31 @@ func Typeset(source string) (s Statement, ok bool) {
 	if len(errs) > 0 || len(file.Claims) == 0 || len(file.Claims) > 1 && len(file.Claims[len(file.Claims)-1].Steps) == 0 {
 		return s, false
 	}
-	file.Claims = file.Claims[len(file.Claims)-1:] // those before it are the ones that it cites
-	t := newSetter(file)
-	for _, def := range file.Defs {
-		s.Defs = append(s.Defs, t.definition(def))
+	last := len(file.Claims) - 1
+	for _, cited := range file.Claims[:last] {
+		s.Cited = append(s.Cited, Lemma{cited.ID, newSetter(file, cited).lines(cited)})
 	}
-	for _, stmt := range file.Claims[0].Stmts {
-		lead, formula := t.statement(stmt)
-		if last := len(s.Lines) - 1; last >= 0 && s.Lines[last].Lead == lead {
-			s.Lines[last].Formulas = append(s.Lines[last].Formulas, formula)
-		} else {
-			s.Lines = append(s.Lines, Line{lead, []Formula{formula}})
-		}
+	s.setter = newSetter(file, file.Claims[last])
+	s.Lines = s.setter.lines(file.Claims[last])
+	for _, def := range file.Defs {
+		s.Defs = append(s.Defs, Definition{def.Name.Text, s.setter.definition(def)})
+	}
+	for _, family := range file.Families {
+		s.Families = append(s.Families, family.Verbatim())
 	}
 	return s, true
+}
+
+func (t setter) lines(claim *syntax.Claim) (lines []Line) {
+	for _, stmt := range claim.Stmts {
+		lead, formula := t.statement(stmt)
+		if last := len(lines) - 1; last >= 0 && lines[last].Lead == lead {
+			lines[last].Formulas = append(lines[last].Formulas, formula)
+		} else if formula != nil {
+			lines = append(lines, Line{lead, []Formula{formula}})
+		}
+	}
+	return lines
 }
 
 func (t setter) statement(stmt syntax.Stmt) (Lead, Formula) {

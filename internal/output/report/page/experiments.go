@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/report/figure"
+	"github.com/lemmacheck/lemmacheck/internal/output/report/review"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
 type trainView struct {
 	Experiments []experimentView
 	Sweeps      []figure.Sweep
-	Findings    []wire.Finding
+	Conclusions []review.Block
 }
 
 type experimentView struct {
@@ -22,7 +23,7 @@ type experimentView struct {
 func trainViews(trains []wire.Train) []trainView {
 	views, count := make([]trainView, len(trains)), 0
 	for i, train := range trains {
-		views[i] = trainView{Sweeps: figure.OfSweeps(train), Findings: train.Findings}
+		views[i] = trainView{Sweeps: figure.OfSweeps(train), Conclusions: review.Conclusions(train)}
 		for _, e := range train.Experiments {
 			count++
 			views[i].Experiments = append(views[i].Experiments, experimentView{e, fmt.Sprint("experiment-", count), figure.OfExperiment(e)})

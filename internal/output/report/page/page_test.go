@@ -31,13 +31,14 @@ func TestThePageOpensWithTheAnswer(t *testing.T) {
 	page := pageOf(t, sample.Check(), sample.Train())
 	rest := wordsOf(page)
 	for _, want := range []string{
-		"4 claims: 1 proved, 1 survived, 1 refuted, 1 inconclusive. 1 not as expected.",
+		"1 claim not as expected: wrong was expected to hold, but fails.", "On squares (v2). The one main result checked here is proved.",
 		"4 bounds with hypotheses met (4 upheld). None was contradicted. Hypotheses fail or are unchecked for 4 more.",
-		"Not as expected 1", "0.3 upheld hypotheses violated: no guarantee",
+		"Version checked: v2", "Main results", "Faults, gravest first", "Which proofs rest on which", "other.claim",
+		"0.3 upheld hypotheses violated: no guarantee", "Noise helps.", "reproduced (perhaps scaled down)",
+		"efld.theorem2 (violated)", "Every bound assumes", "The sweep over alpha", "Label noise",
 		"Factor the difference.", "Stated constant C = 2 Sharpest fails for C < 1 ; proved for C = 1.01",
 		"Counterexample x = 2", "witness x = 2", "lemmacheck check 'my lemmas.claim' --claim wrong --seed 7",
 		"x ≈ [3.33333e-22, 0] exact values x = [1/3000000000000000000000, 0]",
-		"efld.theorem2 (violated)", "The sweep over alpha", "Label noise", "Noise helps.",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
@@ -49,26 +50,23 @@ func TestThePageOpensWithTheAnswer(t *testing.T) {
 	}
 }
 
-func TestAPaperIsFaultedOnlyByTheCatalogAndACounterexample(t *testing.T) {
-	check := sample.Check()
-	faulted := func() bool {
-		return strings.Contains(wordsOf(pageOf(t, check, wire.Train{})), "Statements that fail as printed 1")
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	page := pageOf(t, sample.Check(), sample.Train())
+	links := regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(page, -1)
+	for _, link := range links {
+		if strings.Count(page, ` id="`+link[1]+`"`) != 1 {
+			t.Errorf("the link to %s has no one target", link[1])
+		}
 	}
-	if check.Results[1].OK = true; faulted() {
-		t.Error("a user's note was read as a class")
-	}
-	if check.Catalog = true; !faulted() {
-		t.Error("the catalog's error is not listed")
-	}
-	if check.Results[1].Verdict = wire.Survived; faulted() {
-		t.Error("a statement is faulted with no counterexample")
+	if len(links) == 0 {
+		t.Error("the page has no link")
 	}
 }
 
 func TestANoteLinksToTheClaimThatItNames(t *testing.T) {
 	check := sample.Check()
 	check.Results[0].ID, check.Results[1].Notes = "a.fixed", []string{"Not a.gone, but a.fixed."}
-	if page := pageOf(t, check, wire.Train{}); !strings.Contains(page, `Not a.gone, but <a href="#claim-a.fixed">a.fixed</a>.`) {
+	if page := pageOf(t, check, wire.Train{}); !strings.Contains(page, `Not a.gone, but <a href="#claim-a.fixed"><code>a.fixed</code></a>.`) {
 		t.Error(wordsOf(page))
 	}
 }
@@ -106,19 +104,9 @@ func TestThePageGivesDivergenceFirstAndTheExactGap(t *testing.T) {
 	train := sample.Train()
 	train.Experiments[0].ExactGap = new(0.0625)
 	train.Experiments[1] = wire.Experiment{Name: "wild", Runs: 2, Diverged: []wire.DivergedRun{{Run: 0, Step: 3}, {Run: 1, Step: 4}}}
-	answer, rest, _ := strings.Cut(wordsOf(pageOf(t, sample.Check(), train)), "A claim over scalars")
+	answer, rest, _ := strings.Cut(wordsOf(pageOf(t, sample.Check(), train)), "The runs")
 	if !strings.Contains(answer, "not measured 2 runs diverged") || !strings.Contains(rest, "exact gap 0.0625") || strings.Contains(rest, "of 0 steps") {
 		t.Error(answer, rest)
-	}
-}
-
-func TestATraceHasNoSeed(t *testing.T) {
-	fromTrace := wire.Train{Version: "1.2", Experiments: []wire.Experiment{{Name: "trace.csv"}}}
-	if got := provenance(report.Document{Trains: []wire.Train{fromTrace}}); got != "lemmacheck 1.2" {
-		t.Errorf("alone: %s", got)
-	}
-	if got := provenance(report.Document{Checks: []wire.Check{{Version: "1.2", Seed: 7}}, Trains: []wire.Train{fromTrace}}); got != "lemmacheck 1.2, seed 7" {
-		t.Errorf("beside a check: %s", got)
 	}
 }
 

@@ -1,4 +1,4 @@
-package page
+package review
 
 import (
 	"math/big"
@@ -7,24 +7,17 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
-// pointView is a point as it is best read.
-type pointView struct {
-	Assignments []assignmentView
-	// Exact is set if a number was rounded.
-	Exact string
-}
-
-type assignmentView struct{ Name, Relation, Value string }
-
-func viewOfPoint(point wire.Point) (v pointView) {
+// pointFact gives a point as it is best read.
+func pointFact(label string, point wire.Point) Fact {
+	f := Fact{Label: label}
 	for _, a := range point {
-		shown := assignmentView{a.Name, "=", shortened(a.Value).String()}
-		if shown.Value != a.Value.String() {
-			shown.Relation, v.Exact = "≈", point.String()
+		relation, value := " = ", shortened(a.Value).String()
+		if value != a.Value.String() {
+			relation, f.Exact = " ≈ ", point.String()
 		}
-		v.Assignments = append(v.Assignments, shown)
+		f.Text = joined(", ", f.Text, code(a.Name+relation+value))
 	}
-	return v
+	return f
 }
 
 var plainNumber = regexp.MustCompile(`^-?[0-9.]+(e[-+]?[0-9]{1,3}|/[0-9]+)?$`)
