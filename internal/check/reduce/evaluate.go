@@ -1,9 +1,6 @@
 package reduce
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -15,9 +12,10 @@ type evaluator struct {
 	*Terms
 	variables map[*resolve.Symbol]Node
 	lets      map[*resolve.Symbol]lazy
-	terms     map[termKey]lazy
-	// pending is the least index among the terms of each seq that are being made.
+	terms     map[termKey]fixedTerm
+	// pending is the least index among the terms of each seq that are being made, and rests is that of the innermost, or nil.
 	pending map[*resolve.Symbol]int64
+	rests   latest
 	nesting int
 
 	seqs *seqs
@@ -42,11 +40,6 @@ type lazy struct {
 	needs []Node
 }
 
-type termKey struct {
-	seq   *resolve.Symbol
-	index int64
-}
-
 type env struct {
 	symbol *resolve.Symbol
 	value  lazy
@@ -57,8 +50,8 @@ func (in *env) with(s *resolve.Symbol, n Node) *env { return &env{s, lazy{value:
 
 func newEvaluator(t *Terms, variables map[*resolve.Symbol]Node) *evaluator {
 	return &evaluator{
-		Terms: t, variables: variables, lets: map[*resolve.Symbol]lazy{}, terms: map[termKey]lazy{}, pending: map[*resolve.Symbol]int64{},
-		seqs: &seqs{read: map[*resolve.Symbol]*recurrence{}},
+		Terms: t, variables: variables, lets: map[*resolve.Symbol]lazy{}, terms: map[termKey]fixedTerm{}, pending: map[*resolve.Symbol]int64{},
+		seqs: &seqs{read: map[*resolve.Symbol]*recurrence{}, samples: map[*resolve.Symbol]Node{}},
 	}
 }
 
@@ -314,61 +307,4 @@ func (e *evaluator) index(x *term.Index, in *env) Node {
 	}
 	e.need(e.InRange(e.G.Int(1), e.Sort(of.node).Length, i))
 	return e.Make(Entry, of.node, i)
-}
-
-// known is the value of a number that must be a constant integer.
-func (e *evaluator) known(n Node, at syntax.Node) int64 {
-	k, ok := e.G.IntValue(n)
-	if ok && k == int64(int32(k)) {
-		return k
-	}
-	err := refuse("the claim uses %s, for which there is no rule at every index", syntax.Quote(at))
-	err.Variable = e.variableIn(n)
-	panic(err)
-}
-
-// variableIn names a variable of the claim on which an index depends, if there is one.
-func (e *evaluator) variableIn(n Node) (name string) {
-	e.Walk([]Node{n}, func(n Node) bool {
-		if a := e.Atom(n); a.Kind == NumberSymbol {
-			name = a.Name
-		} else if a.Kind == opened && len(a.Args) == 2 {
-			return true
-		}
-		return e.Atom(n).Kind == ""
-	})
-	return name
-}
-
-func (e *evaluator) term(d *term.Definition, k int64) Node {
-	key, seq := termKey{d.Symbol, k}, d.Seq
-	outer, nested := e.pending[d.Symbol]
-	if !nested {
-		outer = math.MaxInt64
-	}
-	body, in, first := seq.Rule, (*env)(nil).with(seq.Index, e.G.Int(k-seq.Offset)), int64(0)
-	for i, given := range seq.Given {
-		at := e.known(e.node(given.Index, nil), given)
-		if i == 0 || at < first {
-			first = at
-		}
-		if at == k {
-			body = given.Body
-		}
-	}
-	if k < first || k >= outer || body == nil {
-		panic(refuse("no line gives %s[%d] from earlier terms", d.Symbol.Name, k))
-	}
-	if e.fixed != nil {
-		e.fixed(d, body != seq.Rule)
-	}
-	if _, ok := e.terms[key]; !ok {
-		e.pending[d.Symbol] = k
-		var made lazy
-		made.needs = e.collect(func() { made.node = e.node(body, in) })
-		e.terms[key] = made
-		e.pending[d.Symbol] = outer
-		e.name(fmt.Sprintf("%s[%d]", d.Symbol.Name, k), e.terms[key].value)
-	}
-	return e.force(e.terms[key]).node
 }

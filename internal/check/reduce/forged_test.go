@@ -2,23 +2,30 @@ package reduce
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
 
-// check takes a claim whose lines are joined by semicolons.
-func check(t *testing.T, lines string, plan Plan) error {
+// typed takes a claim whose lines are joined by semicolons.
+func typed(t *testing.T, lines string) *term.Claim {
 	t.Helper()
 	file, err := instance.Load("test", []byte(strings.ReplaceAll("claim c; "+lines, "; ", "\n")), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return file.Claims()[0].Typed()
+}
+
+func check(t *testing.T, lines string, plan Plan) error {
+	t.Helper()
 	plan.Format = Format
-	return Check(t.Context(), file.Claims()[0].Typed(), &plan)
+	return Check(t.Context(), typed(t, lines), &plan)
 }
 
 // No shape fixes n, so the number is repeated and its norm is sqrt(2).
@@ -76,10 +83,10 @@ func TestPlansOfAbsurdSizeAreRefused(t *testing.T) {
 		loose, sum = append(loose, WrittenAtom{Kind: Bound, Name: strconv.Itoa(i)}), sum+" x"+strconv.Itoa(i)+" +"
 	}
 	deep := "x0" + strings.Repeat(" sin", mostLevels+1)
-	for term, atoms := range map[string][]WrittenAtom{sum: loose, deep: {{Kind: NumberSymbol, Name: "c"}}} {
-		err := check(t, "for c in reals; show c > 0", Plan{Atoms: atoms, Steps: []Step{{Rule: Have, Terms: term + " 0 lt"}}})
+	for text, atoms := range map[string][]WrittenAtom{sum: loose, deep: {{Kind: NumberSymbol, Name: "c"}}} {
+		err := check(t, "for c in reals; show c > 0", Plan{Atoms: atoms, Steps: []Step{{Rule: Have, Terms: text + " 0 lt"}}})
 		if err == nil || !strings.Contains(err.Error(), tooDeep().Reason) {
-			t.Errorf("%.20s: %v", term, err)
+			t.Errorf("%.20s: %v", text, err)
 		}
 	}
 }
@@ -101,5 +108,27 @@ func TestLongListsOfFactsAreCounted(t *testing.T) {
 func TestATableIsNoTermOfASeq(t *testing.T) {
 	if check(t, "for p, q in simplex(2); seq g[t] = p; seq h[t] = q; show max(g[0]) == max(h[0])", Plan{Laws: true}) == nil {
 		t.Error("it is proved")
+	}
+}
+
+// Loading tries only the first sizes, so a fault in the lines of a seq may show at a later one alone.
+func TestASeqIsWellFormedAtEverySize(t *testing.T) {
+	const (
+		twice   = "for n in 0..100; seq x[0] = 1; seq x[%d - n] = 2; show x[0] >= 1"
+		byRule  = "for T in 0..inf; seq y[1] = x[T]; seq y[2] = 1; seq z[0] = 1; seq x[0] = 0; seq x[t + 1] = if(t > 500, %s, 0); show y[1] == y[1]"
+		written = "for T in 0..inf, v in vector(T); seq x[0] = 0; seq x[1] = y[0]; seq x[2] = 1; seq y[0] = x[%d]; show if(T > 500, 0, 0*y[0]) + x[1] >= 0"
+		lengths = "for d in 1..inf, v in vector(d); seq x[0] = %s; seq x[t + 1] = v; show d > 500 implies x[0] == x[0] and x[1] == v"
+	)
+	for lines, isWellFormed := range map[string]bool{
+		fmt.Sprintf(twice, 101): true, fmt.Sprintf(twice, 100): false,
+		fmt.Sprintf(byRule, "z[0]"): true, fmt.Sprintf(byRule, "y[2]"): false,
+		fmt.Sprintf(written, 0): true, fmt.Sprintf(written, 2): false,
+		fmt.Sprintf(lengths, "0*v"): true, fmt.Sprintf(lengths, "0"): false,
+	} {
+		terms := NewTerms(t.Context())
+		err := terms.Try(CheckBudget, func() { terms.Obligations(typed(t, lines), []string{"n"}) })
+		if (err == nil) != isWellFormed {
+			t.Errorf("%s: %v", lines, err)
+		}
 	}
 }

@@ -59,7 +59,7 @@ func (e *evaluator) termAt(d *term.Definition, i Node, at syntax.Node) Node {
 	}()
 	g := e.G
 	e.needFinite(i)
-	if len(d.Seq.Given) == 0 {
+	if e.restOnAnyTerm(d); len(d.Seq.Given) == 0 {
 		return e.formulaAt(d, i)
 	}
 	r := e.recurrence(d)
@@ -131,7 +131,8 @@ func (r *recurrence) waitsFor(other *recurrence, steps int) bool {
 // apart runs f on an evaluator of its own. Of the seqs that may lead back to d, f may ask only for starting terms at a constant index.
 func (e *evaluator) apart(d *term.Definition, f func(inner *evaluator)) {
 	inner := *e
-	inner.terms, inner.pending, inner.making, inner.writing = map[termKey]lazy{}, map[*resolve.Symbol]int64{}, ruleAt{}, nil
+	inner.terms, inner.pending, inner.rests = map[termKey]fixedTerm{}, map[*resolve.Symbol]int64{}, nil
+	inner.making, inner.writing = ruleAt{}, nil
 	inner.fixed = func(other *term.Definition, given bool) {
 		if !given && reaches(other.Symbol, d.Symbol) {
 			panic(refuse("a line of %s uses a fixed term of %s that is no starting term", d.Symbol.Name, other.Symbol.Name))
@@ -201,4 +202,6 @@ func (e *evaluator) readRule(r *recurrence) {
 type seqs struct {
 	read  map[*resolve.Symbol]*recurrence
 	facts []Node
+	// samples has a term of each seq that has been written out, whose size the others must have.
+	samples map[*resolve.Symbol]Node
 }
