@@ -18,13 +18,14 @@ import (
 )
 
 // Parse reads the claims in the text of a claim file. Messages give name as the file's,
-// and imports are read from the folder that it is in.
+// and imports are read from the folder that it is in. A bound block gives the claim that it
+// lies above the gap of every exact model that meets its hypotheses.
 func Parse(name string, src []byte) ([]*Claim, error) {
-	file, err := instance.Load(name, src, claimfile.Read)
+	file, err := instance.Load(name, src, readFile)
 	if err != nil {
 		return nil, err
 	}
-	return unique(file.Claims())
+	return claimsOf([]*instance.File{file})
 }
 
 // Load reads the claims of files, and of every .claim file in or below a folder.
@@ -38,7 +39,11 @@ func Load(paths ...string) ([]*Claim, error) {
 		}
 		files = append(files, found...)
 	}
-	return loadAll(files, claimfile.Read)
+	loaded, err := loadAll(files, readFile)
+	if err != nil {
+		return nil, err
+	}
+	return claimsOf(loaded)
 }
 
 func claimFiles(root string) (files []string, err error) {
@@ -68,8 +73,10 @@ func claimFiles(root string) (files []string, err error) {
 	return files, err
 }
 
-func loadAll(paths []string, read resolve.Reader) ([]*Claim, error) {
-	var claims []*instance.Claim
+var readFile = claimfile.WithBuiltIn(Files())
+
+func loadAll(paths []string, read resolve.Reader) ([]*instance.File, error) {
+	var files []*instance.File
 	var faults []error
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -86,12 +93,9 @@ func loadAll(paths []string, read resolve.Reader) ([]*Claim, error) {
 			faults = append(faults, err)
 			continue
 		}
-		claims = append(claims, file.Claims()...)
+		files = append(files, file)
 	}
-	if len(faults) > 0 {
-		return nil, errors.Join(faults...)
-	}
-	return unique(claims)
+	return files, errors.Join(faults...)
 }
 
 func unique(lowered []*instance.Claim) ([]*Claim, error) {
@@ -140,7 +144,15 @@ var catalog = sync.OnceValue(func() []*Claim {
 	if err != nil {
 		panic(err)
 	}
-	claims, err := loadAll(paths, func(path string) ([]byte, error) { return fs.ReadFile(Files(), filepath.ToSlash(path)) })
+	files, err := loadAll(paths, func(path string) ([]byte, error) { return fs.ReadFile(Files(), filepath.ToSlash(path)) })
+	if err != nil {
+		panic(err)
+	}
+	var stated []*instance.Claim // the bound blocks are no statements of the papers
+	for _, file := range files {
+		stated = append(stated, file.Claims()...)
+	}
+	claims, err := unique(stated)
 	if err != nil {
 		panic(err)
 	}

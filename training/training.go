@@ -25,6 +25,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 	"github.com/lemmacheck/lemmacheck/training/internal/study"
+	"github.com/lemmacheck/lemmacheck/training/trace"
 )
 
 // Result has an experiment for each setting of the sweeps. It marshals to the JSON that the train command prints.
@@ -108,6 +109,8 @@ type Options struct {
 	CheckpointEvery time.Duration
 	// Log gets what was read from a table, warnings, the estimated time of a long experiment and, if it is a terminal, a progress bar.
 	Log io.Writer
+	// Bounds are shown after the built-in ones. OutDir keeps them, in place of any that it had; if this is nil, those are shown.
+	Bounds *trace.Bounds
 }
 
 // Run trains the experiment. If ctx ends, it saves checkpoints and returns the context's error.
@@ -132,6 +135,7 @@ func (e *Experiment) Run(ctx context.Context, options Options) (Result, error) {
 		Shard:           shard,
 		CheckpointEvery: cmp.Or(options.CheckpointEvery, 30*time.Second),
 		Log:             options.Log,
+		Bounds:          options.Bounds,
 	})
 }
 
@@ -146,4 +150,9 @@ func IsRunFile(path string) bool { return folder.Owns(path) }
 // experiment give exactly the result of running it whole, apart from the timing. The error
 // names a shard that is missing, repeated or unfinished, or a record that is damaged.
 // Merge needs no data and writes nothing.
-func Merge(folders ...string) ([]Result, error) { return study.Merge(folders) }
+func Merge(folders ...string) ([]Result, error) { return study.Merge(folders, nil) }
+
+// MergeWith is Merge with further bounds, which it computes from the folders' traces.
+func MergeWith(own *trace.Bounds, folders ...string) ([]Result, error) {
+	return study.Merge(folders, own)
+}

@@ -90,6 +90,9 @@ func (c *checker) provePart(ctx context.Context, part *instance.Claim) (proofAtt
 
 // proveBySteps is prove, with the help of the claim's steps if it has any.
 func (c *checker) proveBySteps(ctx context.Context, found *findings) (proofAttempt, error) {
+	if c.isBound() {
+		return proofAttempt{left: onlySearched}, nil
+	}
 	s, err := c.checkSteps(ctx)
 	if err != nil {
 		return proofAttempt{}, err

@@ -105,6 +105,7 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	if err := reread(c.claim.Resolved(), r); err != nil {
 		return Result{}, err
 	}
+	c.describeBound(&r)
 	info := c.info
 	r.ID, r.Title, r.Citation, r.Notes, r.Source = info.ID, info.Title, info.Source, info.Notes, info.Text
 	r.Paper, r.Marks = (*wire.Paper)(info.Paper), wire.Marks(info.Marks)

@@ -66,6 +66,9 @@ func (c *checker) bracket(ctx context.Context, r Result, few bool) (_ Result, er
 	if err == nil {
 		err = t.record(ctx, r.Constant, settled)
 	}
+	if c.isBound() {
+		return r, err
+	}
 	// If the stated value was beyond the prover, so are the stronger ones.
 	if err == nil && t.covered && r.Verdict != Survived {
 		err = t.proveNear(ctx, r.Constant)

@@ -62,6 +62,30 @@ func TestBoundGivesTheNumbersOfTrain(t *testing.T) {
 	}
 }
 
+func TestOwnBoundsAndAssumptionsAreInEveryFormat(t *testing.T) {
+	const file = "../../examples/variance_bound.claim"
+	dir := t.TempDir()
+	if code, output := runWithInput(t, "", "train", "quick", "--out", dir, "--set=run.runs=2", "--set=run.steps=3", "--set=data.test=10"); code != exitOK {
+		t.Fatalf("exit %d: %s", code, output)
+	}
+	for _, args := range []string{
+		"train quick --set=run.runs=2 --set=run.steps=3", "bound DIR", "bound DIR --format=json", "bound DIR/trace-gaussian.csv --n=50 --batch=10",
+		"report DIR --format=html", "report DIR --format=markdown", "report DIR --format=latex", "report DIR --format=json",
+	} {
+		words := append(strings.Fields(args), "--bounds", file)
+		for i := range words {
+			words[i] = strings.Replace(words[i], "DIR", dir, 1)
+		}
+		code, output := runWithInput(t, "", words...)
+		if output = strings.Join(strings.Fields(output), " "); code != exitOK || !strings.Contains(output, "variance") || !strings.Contains(output, "my.") || !strings.Contains(output, "shuffling once an epoch") {
+			t.Errorf("%s: exit %d: %.2000s", args, code, output)
+		}
+	}
+	if code, output := runWithInput(t, "", "bound", dir, "--n=5"); code != exitBadInput || !strings.Contains(output, "knows its own setting") {
+		t.Errorf("exit %d: %s", code, output)
+	}
+}
+
 func TestBoundRefusesBadUsage(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "trace.csv")
 	if err := os.WriteFile(path, []byte("step,alpha,discrepancy\n1,1,1\n"), 0o644); err != nil {

@@ -28,7 +28,10 @@ var (
 	formatOfFile  = map[string]string{".json": "json", ".md": "markdown", ".tex": "latex"}
 )
 
-type reportFlags struct{ format, out, figures string }
+type reportFlags struct {
+	format, out, figures string
+	bounds               []string
+}
 
 func reportCommand() *cobra.Command {
 	var flags reportFlags
@@ -49,6 +52,7 @@ Shards are joined, and must all be there.`,
 	set.StringVar(&flags.format, "format", "html", "html, json, markdown or latex; --out implies one by .json, .md or .tex")
 	set.StringVar(&flags.out, "out", "", "write the report to `FILE` (default: standard output)")
 	set.StringVar(&flags.figures, "figures", "", "also write each figure as SVG and PDF in `DIR`")
+	boundsFlag(cmd, &flags.bounds)
 	formats := slices.Sorted(maps.Keys(reportFormats))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
@@ -93,7 +97,7 @@ func (f *reportFlags) gather(stdin io.Reader, paths []string) (report.Document, 
 	if err != nil {
 		return report.Document{}, err
 	}
-	if err := refuseOverwrite(f.out, stdin, files); err != nil {
+	if err := refuseOverwrite(f.out, stdin, slices.Concat(files, f.bounds)); err != nil {
 		return report.Document{}, err
 	}
 	var inputs []report.Input
@@ -104,7 +108,7 @@ func (f *reportFlags) gather(stdin io.Reader, paths []string) (report.Document, 
 		}
 		inputs = append(inputs, read...)
 	}
-	trains, err := training.Merge(runFolders...)
+	trains, err := mergeWithBounds(f.bounds, runFolders)
 	if err != nil {
 		return report.Document{}, err
 	}

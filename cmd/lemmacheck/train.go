@@ -14,11 +14,13 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training"
+	"github.com/lemmacheck/lemmacheck/training/trace"
 )
 
 type trainFlags struct {
 	options   training.Options
 	overrides []string
+	bounds    []string
 	shard     string
 	format    string
 	slurm     bool
@@ -48,6 +50,7 @@ func trainCommand() *cobra.Command {
 	set.StringVar(&flags.options.OutDir, "out", "", "keep the traces and checkpoints in `DIR`; the same command resumes from it")
 	set.StringVar(&flags.options.DataDir, "data", "", "read the data set from `DIR` (default: the cache of data get)")
 	set.StringArrayVar(&flags.overrides, "set", nil, "override a key of the experiment, as `table.key=value`; may be repeated")
+	boundsFlag(cmd, &flags.bounds)
 	set.StringVar(&flags.shard, "shard", "0/1", "train only share `I/N` of the runs, with I from 0")
 	set.Uint64Var(&flags.options.Seed, "seed", 1, "the seed of every random draw")
 	set.IntVar(&flags.options.Jobs, "jobs", 0, "runs that train at once (default: one for each core)")
@@ -71,6 +74,9 @@ func (f *trainFlags) run(cmd *cobra.Command, source string) (err error) {
 	}
 	experiment, err := training.Load(source, f.overrides...)
 	if err != nil {
+		return err
+	}
+	if f.options.Bounds, err = trace.LoadBounds(f.bounds...); err != nil {
 		return err
 	}
 	if f.slurm {

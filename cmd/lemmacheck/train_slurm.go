@@ -62,6 +62,9 @@ func (f *trainFlags) printSlurmScript(w io.Writer, source string, experiment *tr
 	if f.options.DataDir != "" {
 		s.Arguments = append(s.Arguments, "--data="+f.options.DataDir)
 	}
+	for _, path := range f.bounds {
+		s.Arguments = append(s.Arguments, "--bounds="+path)
+	}
 	for _, override := range f.overrides {
 		s.Arguments = append(s.Arguments, "--set="+override)
 	}

@@ -133,7 +133,7 @@ func TestTrainExitsWith1WhenABoundIsContradicted(t *testing.T) {
 			row.Alpha, row.Discrepancy = 0.01, 1e-12
 			if step == 20 {
 				cells := strings.Split(lines[20*(i+1)], ",")
-				_, _ = fmt.Sscan(strings.Join(cells[len(cells)-3:], " "), &row.TrainError, &row.TestError)
+				_, _ = fmt.Sscan(strings.Join(cells[10:12], " "), &row.TrainError, &row.TestError)
 			}
 			err = understated.Add(row)
 		}

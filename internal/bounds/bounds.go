@@ -1,143 +1,172 @@
 package bounds
 
-// Bound is a bound on the expected generalization gap of a noisy gradient method.
-//
-// Its formulas are calls of the defs in bounds.claim, such as
-// "theorem2_term(discrepancy, alpha)". An argument is a column of a trace, a
-// constant of the setting, or total, the mean over runs of the summed terms.
-// Delta and L are the bounds known in advance or else the largest values sampled;
-// known_Delta and known_L are never sampled.
-type Bound struct {
-	ID     string
-	Source string
-	// GaussianOnly is set for a bound that covers SGLD and no other noise.
-	GaussianOnly bool
-	// MeanOnly is set for a bound that covers mean estimation and no other model.
-	MeanOnly bool
-	// Forms are tried in order; the first whose arguments are at hand is used.
-	Forms []BoundForm
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/lemmacheck/lemmacheck/internal/bounds/block"
+	"github.com/lemmacheck/lemmacheck/internal/bounds/formula"
+	"github.com/lemmacheck/lemmacheck/internal/input/claimfile"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
+	"github.com/lemmacheck/lemmacheck/theory"
+)
+
+// catalog is what bounds.claim holds.
+type catalog struct {
+	bounds []*block.Bound
+	// weightStep and noiseStep advance the recurrence of mean estimation.
+	weightStep, noiseStep *formula.Func
 }
 
-// BoundForm is one way to compute a bound.
-type BoundForm struct {
-	// When, if set, is a ratio that must be at least 1 for this form to be used.
-	When string
-	// Term, if set, is summed over the steps of a run. Value grows with that sum.
-	Term, Value string
-	Hypotheses  []Hypothesis
-	// Note says how this form differs from the best one.
-	Note string
-	// Unconfirmed says what could not be checked against the source.
-	Unconfirmed string
+var builtIn = sync.OnceValue(func() (c catalog) {
+	file, err := load(filepath.Join(resolve.BuiltIn, "bounds.claim"))
+	if err != nil {
+		panic(err)
+	}
+	var errs [3]error
+	c.bounds, errs[0] = block.Read(file)
+	c.weightStep, errs[1] = formula.Of(file).Func("mean_weight_step")
+	c.noiseStep, errs[2] = formula.Of(file).Func("mean_noise_step")
+	if err := errors.Join(errs[:]...); err != nil {
+		panic(err)
+	}
+	return c
+})
+
+var readFile = claimfile.WithBuiltIn(theory.Files())
+
+func load(path string) (*instance.File, error) {
+	text, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return instance.Load(path, text, readFile)
 }
 
-// Hypothesis is a condition of a bound. It holds where Ratio is at least 1 at every step.
-type Hypothesis struct {
-	Statement, Ratio string
+// Set is a user's bounds, which are shown after the built-in ones. It never changes, and nil is the empty set.
+// training/trace has an alias of it, so it has no exported method.
+type Set struct {
+	bounds []*block.Bound
+	// columns names those that the bounds read at each step, and that a Row has no field for.
+	columns []string
 }
 
-// Bounds lists the bounds that are computed from a trace, in the order in which they are shown.
-func Bounds() []Bound {
-	halfBatch := Hypothesis{"b <= n/2", "half_batch_ratio(n, b)"}
-	fullBatch := Hypothesis{"b = n", "full_batch_ratio(n, b)"}
-	guessing := func(value, unconfirmed string, hypotheses ...Hypothesis) []BoundForm {
-		return []BoundForm{
-			{Term: "haghifam_term(membership_error, discrepancy, alpha)", Value: value, Hypotheses: hypotheses, Unconfirmed: unconfirmed},
-			{
-				Term: "haghifam_blind_term(discrepancy, alpha)", Value: value, Hypotheses: hypotheses, Unconfirmed: unconfirmed,
-				Note: "with a blind guess of membership, of error 1/2; the authors' tuned guess can give less",
-			},
+// mostOwn limits a user's bounds, each of which costs time at every step.
+const mostOwn = 100
+
+// Load reads the bound blocks of some claim files. With no path it returns nil.
+func Load(paths ...string) (*Set, error) {
+	var all []*block.Bound
+	for _, path := range paths {
+		file, err := load(path)
+		if err != nil {
+			return nil, err
+		}
+		own, err := block.Read(file)
+		if err != nil {
+			return nil, err
+		} else if len(own) == 0 {
+			return nil, fmt.Errorf("%s:1:1: the file has no bound; one starts with a line such as: bound my.bound", path)
+		}
+		all = append(all, own...)
+	}
+	return newSet(all)
+}
+
+// Texts gives each bound of a set as a file that stands alone.
+func Texts(set *Set) (texts []string) {
+	for _, b := range set.all() {
+		texts = append(texts, b.Text)
+	}
+	return texts
+}
+
+// Parse is the inverse of Texts. The name is for messages.
+func Parse(name string, texts []string) (*Set, error) {
+	var all []*block.Bound
+	for _, text := range texts {
+		file, err := instance.Load(name, []byte(text), nil)
+		if err != nil {
+			return nil, err
+		}
+		own, err := block.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, own...)
+	}
+	return newSet(all)
+}
+
+// Union has the bounds of both sets. Of two with one id, it keeps that of newer.
+func Union(older, newer *Set) (*Set, error) {
+	kept := slices.DeleteFunc(slices.Clone(older.all()), func(b *block.Bound) bool { return hasID(newer.all(), b.ID) })
+	return newSet(append(kept, newer.all()...))
+}
+
+// Unlogged lists the columns that a set's bounds read, and that train does not log at each step.
+func Unlogged(set *Set, hasFixedPairs bool) []string {
+	lacked := slices.Clone(set.ownColumns())
+	for _, b := range set.all() {
+		for _, q := range []quantity{membershipError, fixedDiscrepancy} {
+			// A bound with another form has a way to do without.
+			if len(b.Forms) == 1 && b.Forms[0].Reads(q.String()) && (q != fixedDiscrepancy || !hasFixedPairs) && !slices.Contains(lacked, q.String()) {
+				lacked = append(lacked, q.String())
+			}
 		}
 	}
-	return []Bound{
-		{
-			ID:     "efld.theorem2",
-			Source: "Banerjee, Chen, Li and Zhou, Stability Based Generalization Bounds for Exponential Family Langevin Dynamics, Theorem 2",
-			Forms: []BoundForm{{
-				Term:       "theorem2_term(discrepancy, alpha)",
-				Value:      "theorem2_bounded_loss(C, c2, n, total)",
-				Hypotheses: []Hypothesis{halfBatch, {"alpha^2 >= 8 c2 Delta^2", "theorem2_ratio(c2, alpha, Delta)"}},
-			}},
-		},
-		{
-			ID:     "efld.unconditional",
-			Source: "derived here from the lemmas of Banerjee, Chen, Li and Zhou",
-			Forms: []BoundForm{
-				{Term: "unconditional_term(c2, n, b, alpha, discrepancy, swap_discrepancy)", Value: "pinsker_bound(C, total)"},
-				{
-					Term: "unconditional_term_from_delta(c2, n, b, alpha, discrepancy, known_Delta)", Value: "pinsker_bound(C, total)",
-					Note: "from Delta; the column swap_discrepancy can make it smaller",
-				},
-				{
-					Term: "fallback_term(c2, n, b, alpha, discrepancy)", Value: "pinsker_bound(C, total)",
-					Note: "from the term of efld.fallback alone; the column swap_discrepancy can make it smaller",
-				},
-			},
-		},
-		{
-			ID:           "bound.li",
-			Source:       "Li, Luo and Qiao, On Generalization Error Bounds of Noisy Gradient Methods for Non-Convex Learning, Theorems 9 and 11",
-			GaussianOnly: true,
-			Forms: []BoundForm{
-				{When: fullBatch.Ratio, Term: "li_term(grad_norm2, alpha)", Value: "li_full_bound(C, n, total)"},
-				{
-					Term: "li_term(grad_norm2, alpha)", Value: "li_bound(C, n, total)",
-					Hypotheses: []Hypothesis{halfBatch, {"alpha^2 >= 200 L^2", "li_ratio(alpha, L)"}},
-				},
-			},
-		},
-		{
-			ID:           "bound.negrea",
-			Source:       "Negrea, Haghifam, Dziugaite, Khisti and Roy, Information-Theoretic Generalization Bounds for SGLD via Data-Dependent Estimates",
-			GaussianOnly: true,
-			Forms: []BoundForm{
-				{When: fullBatch.Ratio, Term: "negrea_term(incoherence, alpha)", Value: "negrea_bound(C, n, b, total)"},
-				{
-					Term: "negrea_term(incoherence, alpha)", Value: "negrea_bound(C, n, b, total)",
-					Unconfirmed: "the mini-batch constant is derived here from their general theorem",
-				},
-			},
-		},
-		{
-			ID:           "bound.haghifam",
-			Source:       "Haghifam, Negrea, Khisti, Roy and Dziugaite, Sharpened Generalization Bounds based on Conditional Mutual Information and an Application to Noisy, Iterative Algorithms",
-			GaussianOnly: true,
-			Forms:        guessing("haghifam_bound(C, n, total)", "the mean over paths was not checked against the paper", fullBatch),
-		},
-		{
-			ID:           "bound.rodriguez",
-			Source:       "Rodríguez-Gálvez, Bassi, Thobaben and Skoglund, On Random Subset Generalization Error Bounds and the Stochastic Gradient Langevin Dynamics Algorithm",
-			GaussianOnly: true,
-			Forms:        guessing("rodriguez_bound(C, n, b, total)", "the constant was not checked against the paper"),
-		},
-		{
-			ID:           "bound.mou",
-			Source:       "Mou, Wang, Zhai and Zheng, Generalization Bounds of SGLD for Non-convex Learning: Two Theoretical Viewpoints",
-			GaussianOnly: true,
-			Forms: []BoundForm{{
-				Term: "inverse_noise_term(alpha)", Value: "mou_bound(C, n, L, total)",
-				Hypotheses:  []Hypothesis{{"b = 1", "single_batch_ratio(b)"}, {"alpha^2 log 2 >= 2 L^2", "mou_ratio(alpha, L)"}},
-				Unconfirmed: "the constant and the condition were not checked against the paper",
-			}},
-		},
-		{
-			ID:           "bound.pensia",
-			Source:       "Pensia, Jog and Loh, Generalization Error Bounds for Noisy, Iterative Algorithms",
-			GaussianOnly: true,
-			Forms: []BoundForm{
-				{Term: "pensia_term(p, known_L, alpha)", Value: "pensia_bound(C, n, total)"},
-				{Term: "inverse_noise_term(alpha)", Value: "pensia_limit_bound(C, n, L, total)", Note: "in the limit of many parameters"},
-			},
-		},
-		{
-			ID:           "review.theorem5_fixed",
-			Source:       "Kang, A Review of Information-Theoretic Generalization Bounds for Stochastic Gradient Langevin Dynamics, Theorem 5",
-			GaussianOnly: true,
-			MeanOnly:     true,
-			Forms: []BoundForm{{
-				Value: "mean_bound(C, a, s2, variance)", Hypotheses: []Hypothesis{fullBatch},
-				Note: "for a bounded evaluated loss; the plain square loss is not sub-Gaussian",
-			}},
-		},
+	return lacked
+}
+
+func hasID(bounds []*block.Bound, id string) bool {
+	return slices.ContainsFunc(bounds, func(b *block.Bound) bool { return b.ID == id })
+}
+
+func newSet(bounds []*block.Bound) (*Set, error) {
+	if len(bounds) == 0 {
+		return nil, nil
+	} else if len(bounds) > mostOwn {
+		return nil, syntax.Errorf(bounds[mostOwn].Pos(), "the limit is %d bounds of your own", mostOwn)
 	}
+	set := &Set{bounds: bounds}
+	for _, b := range bounds {
+		if hasID(builtIn().bounds, b.ID) {
+			return nil, syntax.Errorf(b.Pos(), "%s is the id of a built-in bound", b.ID).WithHint("rename yours, such as my.%s", b.ID)
+		}
+		for _, form := range b.Forms {
+			stepwise := slices.Clone(form.Terms)
+			for _, c := range form.Assumes {
+				if c.Scope == block.EachStep {
+					stepwise = append(stepwise, c.Formula)
+				}
+			}
+			for _, f := range stepwise {
+				for _, name := range f.Inputs {
+					if _, known := stepQuantity(name); !known && !slices.Contains(set.columns, name) {
+						set.columns = append(set.columns, name)
+					}
+				}
+			}
+		}
+	}
+	return set, block.CheckUnique(bounds)
+}
+
+func (s *Set) all() []*block.Bound {
+	if s == nil {
+		return nil
+	}
+	return s.bounds
+}
+
+func (s *Set) ownColumns() []string {
+	if s == nil {
+		return nil
+	}
+	return s.columns
 }

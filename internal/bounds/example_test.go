@@ -37,6 +37,6 @@ func ExampleRow_AppendCSV() {
 	row.Alpha, row.Discrepancy = 6, 0.5
 	fmt.Print(string(row.AppendCSV([]byte(bounds.Header), 0)))
 	// Output:
-	// run,step,alpha,eta,discrepancy,swap_discrepancy,grad_norm2,incoherence,delta_max,membership_error,train_error,test_error,diverged
-	// 0,1,6,,0.5,,,,,,,,
+	// run,step,alpha,eta,discrepancy,swap_discrepancy,grad_norm2,incoherence,delta_max,membership_error,train_error,test_error,diverged,grad_variance,batch_incoherence,fixed_discrepancy
+	// 0,1,6,,0.5,,,,,,,,,,,
 }

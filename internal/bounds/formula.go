@@ -1,17 +1,13 @@
 package bounds
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/lemmacheck/lemmacheck/internal/bounds/formula"
-	"github.com/lemmacheck/lemmacheck/theory"
 )
 
-// quantity is a name that a bound's formulas may take as an argument.
+// quantity is the place of a formula's input among the values. Those past quantityCount belong to one plan.
 type quantity int
 
 const (
@@ -26,6 +22,13 @@ const (
 	membershipError
 	trainError
 	testError
+	gradVariance
+	batchIncoherence
+	fixedDiscrepancy
+
+	stepNumber
+	sigma
+	beta
 
 	sampleSize
 	batchSize
@@ -33,34 +36,49 @@ const (
 	smoothness
 	parameters
 	meanVariance
+	// delta and lipschitz are the bounds known in advance, or else what was sampled. The known ones are never sampled.
+	delta
+	lipschitz
 	knownDelta
 	knownLipschitz
 
-	delta
-	lipschitz
+	horizon
 	meanWeight
 	meanNoise
-	total
 
 	quantityCount
-	columnCount = testError + 1
+	columnCount = fixedDiscrepancy + 1
 )
 
 var quantityNames = [quantityCount]string{
 	"alpha", "eta", "discrepancy", "swap_discrepancy", "grad_norm2", "incoherence", "delta_max", "membership_error", "train_error", "test_error",
-	"n", "b", "C", "c2", "p", "variance", "known_Delta", "known_L",
-	"Delta", "L", "a", "s2", "total",
+	"grad_variance", "batch_incoherence", "fixed_discrepancy",
+	"step", "sigma", "beta",
+	"n", "b", "C", "c2", "p", "variance", "Delta", "L", "Delta", "L",
+	"T", "a", "s2",
 }
 
 func (q quantity) String() string { return quantityNames[q] }
 
-// values holds a number for each quantity, and NaN for one that is not at hand.
-type values [quantityCount]float64
+// occasional says that a column need not be filled at every step.
+func (q quantity) occasional() bool { return q == trainError || q == testError }
 
-func (s Setting) values() (v values) {
-	for q := range v {
-		v[q] = math.NaN()
-	}
+// ofGradients says that a column is a statistic of gradients, and so only a sample of what they can be.
+func (q quantity) ofGradients() bool {
+	return discrepancy <= q && q <= deltaMax || gradVariance <= q && q <= fixedDiscrepancy
+}
+
+// stepQuantity looks up a name in a formula about one step. There the errors count as columns of the user's own.
+func stepQuantity(name string) (q quantity, known bool) {
+	q = quantity(slices.Index(quantityNames[:], name))
+	return q, q >= 0 && !q.occasional()
+}
+
+// values holds a number for each quantity, and NaN for one that is not at hand.
+type values []float64
+
+func (s Setting) values() values {
+	v := slices.Repeat(values{math.NaN()}, int(quantityCount))
 	for q, known := range map[quantity]float64{
 		sampleSize: float64(s.N), batchSize: float64(s.Batch), lossRange: s.LossRange, smoothness: s.Smoothness,
 		parameters: float64(s.Parameters), meanVariance: s.MeanVariance,
@@ -73,30 +91,18 @@ func (s Setting) values() (v values) {
 	return v
 }
 
-var library = sync.OnceValues(func() (*formula.Library, error) { return formula.Load(theory.Files(), "bounds.claim") })
+// batchShare is the variance of a batch's mean gradient, as a share of that of the examples' gradients.
+func batchShare(n, b float64) float64 { return (n - b) / (b * max(n-1, 1)) }
 
-// compiled holds each def once, for every run to clone.
-var compiled = struct {
-	sync.Mutex
-	defs map[string]*formula.Func
-}{defs: map[string]*formula.Func{}}
-
-func loadDef(name string) (*formula.Func, error) {
-	defs, err := library()
-	if err != nil {
-		return nil, err
+// derive fills in what follows from a step's columns.
+func (v values) derive(step int) {
+	v[stepNumber], v[sigma], v[beta] = float64(step), v[alpha]*v[eta], 2/(v[eta]*v[alpha]*v[alpha])
+	if math.IsNaN(v[batchIncoherence]) {
+		v[batchIncoherence] = batchShare(v[sampleSize], v[batchSize]) * v[gradVariance]
 	}
-	compiled.Lock()
-	defer compiled.Unlock()
-	if compiled.defs[name] == nil {
-		if compiled.defs[name], err = defs.Func(name); err != nil {
-			return nil, err
-		}
-	}
-	return compiled.defs[name].Clone(), nil
 }
 
-// call is a def of bounds.claim, applied to quantities. It is for one goroutine.
+// call is a formula, applied to quantities. It is for one goroutine.
 type call struct {
 	def       *formula.Func
 	arguments []quantity
@@ -105,31 +111,15 @@ type call struct {
 	result float64
 }
 
-// compile reads a call such as "li_term(grad_norm2, alpha)". The empty text gives nil.
-func compile(text string) (*call, error) {
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(), ", r) })
-	if len(words) == 0 {
-		return nil, nil
+func newCall(def *formula.Func, arguments ...quantity) *call {
+	c := &call{def: def.Clone(), arguments: arguments, last: slices.Repeat([]float64{math.NaN()}, len(arguments))}
+	if len(arguments) == 0 {
+		c.result = c.def.Eval()
 	}
-	def, err := loadDef(words[0])
-	if err != nil {
-		return nil, err
-	}
-	if def.Arity() != len(words)-1 {
-		return nil, fmt.Errorf("%s: the def takes %d arguments", text, def.Arity())
-	}
-	c := &call{def: def, result: math.NaN()}
-	for _, word := range words[1:] {
-		q := slices.Index(quantityNames[:], word)
-		if q < 0 {
-			return nil, fmt.Errorf("%s: unknown quantity %s", text, word)
-		}
-		c.arguments, c.last = append(c.arguments, quantity(q)), append(c.last, math.NaN())
-	}
-	return c, nil
+	return c
 }
 
-func (c *call) at(v *values) float64 {
+func (c *call) at(v values) float64 {
 	changed := false
 	for i, q := range c.arguments {
 		changed = changed || c.last[i] != v[q]
@@ -141,4 +131,6 @@ func (c *call) at(v *values) float64 {
 	return c.result
 }
 
-func (c *call) uses(q quantity) bool { return c != nil && slices.Contains(c.arguments, q) }
+func (c *call) uses(wanted ...quantity) bool {
+	return c != nil && slices.ContainsFunc(c.arguments, func(q quantity) bool { return slices.Contains(wanted, q) })
+}

@@ -2,14 +2,19 @@ package bounds
 
 import (
 	"math"
+	"path/filepath"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/bounds/formula"
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 )
 
 func TestDefsAgreeWithTheirTwins(t *testing.T) {
+	file, err := load(filepath.Join(resolve.BuiltIn, "bounds.claim"))
+	check(t, err)
 	for name, twin := range twins {
-		def, err := loadDef(name)
+		def, err := formula.Of(file).Func(name)
 		check(t, err)
 		r, args := montecarlo.Stream(1, name), make([]float64, def.Arity())
 		for range 500 {

@@ -33,7 +33,9 @@ func TestEquivalentTraces(t *testing.T) {
 		"from 0":      "run,step,alpha,discrepancy\n0,0,2,1\n0,1,2,3\n1,0,2,5\n1,1,2,7\n",
 		"interleaved": "run,step,alpha,discrepancy\nx,1,2,1\ny,1,2,5\nx,2,2,3\ny,2,2,7\n",
 		"sigma":       "run,step,eta,sigma,discrepancy\n0,1,1,2,1\n0,2,2,4,3\n1,1,1,2,5\n1,2,2,4,7\n",
-		"beta":        "Discrepancy;Beta;Eta;Step;Run;Note\n1;1;0,5;1;0;a\n3;2;0,25;2;0\n5;1;0,5;1;1\n7;2;0,25;2;1\n",
+		"beta":        "Discrepancy;Beta;Eta;Step;Run;\n1;1;0,5;1;0;a\n3;2;0,25;2;0\n5;1;0,5;1;1\n7;2;0,25;2;1\n",
+		"from R":      "\"\",run,step,alpha,discrepancy,grad_norm2\n1,0,1,2,1,NA\n2,0,2,2,3,NA\n3,1,1,2,5,nan\n4,1,2,2,7,nan\n",
+		"from wandb":  ",run,_step,alpha,discrepancy\n0,0,0,2,1\n1,0,1,2,3\n2,1,0,2,5\n3,1,1,2,7\n",
 		"all three":   "run,step,alpha,eta,sigma,beta,discrepancy\n0,1,2,.5,1,1,1\n0,2,2,.5,1,1,3\n1,1,2,.5,1,1,5\n1,2,2,.5,1,1,7\n",
 	} {
 		if got, err := readText(t, small, text); !reflect.DeepEqual(got, want) {
@@ -55,7 +57,12 @@ func TestBadTraces(t *testing.T) {
 		"step,eta,discrepancy\n1,1,1\n":              `no column "alpha", nor "eta" with "sigma" or "beta"`,
 		head + "\n1,1,1\n2,1,\n":                     `t.csv:3:5: row 3, column "discrepancy": the cell is empty`,
 		head + "\n1,,1\n":                            `row 2, column "alpha": the cell is empty`,
-		head + "\n1,1,nan\n":                         `row 2, column "discrepancy": "nan" is not a finite number`,
+		head + "\n1,1,nan\n":                         `row 2, column "discrepancy": the cell is empty or NaN`,
+		head + "\n1,1,tensor(0.12)\n":                `"tensor(0.12)" is a printed tensor or array, which may have lost digits; log float(x)`,
+		"Wall time,Step,Value\n17.5,1,0.5\n":         "TensorBoard's export of one scalar",
+		"step,alpha,train/discrepancy\n1,1,1\n":      `if "train/discrepancy" is meant, rename it`,
+		head + ",test_error\n1,1,1,\n2,,,0.1\n":      `row 3, column "step": the row has only errors`,
+		head + "\n1,1,1\n2,1":                        "so the file may have been cut short",
 		head + "\n1,1,-2\n":                          `row 2, column "discrepancy": -2 is negative`,
 		head + "\n1,0,1\n":                           `row 2, column "alpha": the noise scale is 0`,
 		head + "\n1.5,1,1\n":                         `row 2, column "step": 1.5 is not a whole number`,
@@ -74,6 +81,46 @@ func TestBadTraces(t *testing.T) {
 	} {
 		if _, err := readText(t, small, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestErrorsMayHaveRowsOfTheirOwn(t *testing.T) {
+	const head = "step,eta,sigma,discrepancy,train_error,test_error\n"
+	setting := Setting{N: 4, Batch: 2}
+	want, err := readText(t, setting, head+"1,1,2,1,,\n2,1,2,3,0.1,0.2\n3,1,2,5,0.3,0.5\n")
+	check(t, err)
+	for _, rows := range []string{
+		"1,1,2,1,NA,NA\n2,1,2,3,0.1,0.2\n3,1,2,5,0.3,0.5\n",
+		"0,,,,0.5,0.5\n1,1,2,1,,\n2,1,2,3,,\n2,,,,0.1,0.2\n3,1,2,5,,\n3,1,2,,0.3,0.5\n",
+		"1,1,2,1,nan,nan\n2,1,2,3,0.1,\n2,,,,,0.2\n3,1,2,5,,\n3,,,,0.3,\n3,,,,,0.5\n",
+	} {
+		if got, err := readText(t, setting, head+rows); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, %v", rows, got, err)
+		}
+	}
+}
+
+func TestDoubtfulTracesGetANote(t *testing.T) {
+	const head = "run,step,alpha,discrepancy"
+	for text, want := range map[string]string{
+		head + "\na,1,2,0.25\nb,1,2,0.2":             "Warning: in t.csv the last line has no line end",
+		head + "\na,1,2,0.25\nb,1,2,1\nc,1,2,0.25\n": `Warning: run "c" of t.csv has the very numbers of run "a" of t.csv, and 1 of the 3`,
+		head + ",Loss\na,1,2,1,5\nb,1,2,3,5\n":       "No bound reads these columns: loss.",
+	} {
+		if result, err := readText(t, small, text); err != nil || len(result.Notes) != 1 || !strings.HasPrefix(result.Notes[0], want) {
+			t.Errorf("%q: got %q, %v", text, result.Notes, err)
+		}
+	}
+}
+
+func TestSmoothnessFollowsTheTableOfFamilies(t *testing.T) {
+	for noise, want := range map[string]float64{
+		"gaussian": 1, "rademacher": 1, "bernoulli": 0.25, "binomial(6)": 1.5, "binomial(4000000000)": 1e9,
+		"gamma(2)": math.Inf(1), "geometric": math.Inf(1), "finite": 0, "binomial(x)": 0,
+	} {
+		if got := smoothnessOf(noise); got != want {
+			t.Errorf("%s has c2 = %g, want %g", noise, got, want)
 		}
 	}
 }

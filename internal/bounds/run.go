@@ -1,18 +1,11 @@
 package bounds
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
-	"slices"
 )
 
 const (
-	// runFormat numbers the saved form of a Run.
-	runFormat = 1
-	// mostPoints caps a run's series. When it is reached, every second point is dropped.
-	mostPoints = 1024
 	// largestValue and smallestAlpha keep every term, sum and variance finite.
 	largestValue  = 1e90
 	smallestAlpha = 1e-20
@@ -20,13 +13,19 @@ const (
 )
 
 // gradientColumns are those that are summarised by mean and median.
-var gradientColumns = [...]quantity{discrepancy, gradNorm2, incoherence, deltaMax}
+var gradientColumns = [...]quantity{discrepancy, gradNorm2, incoherence, deltaMax, gradVariance, batchIncoherence, fixedDiscrepancy}
 
 // Run accumulates the rows of one run in bounded memory. It can be saved as JSON at
 // any step, and goes on from there to the same numbers. It is for one goroutine.
 type Run struct {
 	state runState
 	plan  *plan
+
+	// own is the user's bounds, hasOwn says which of their columns the first row had, and
+	// undefinedAt has the first step at which a term had no finite value, by the term's place.
+	own         *Set
+	hasOwn      []bool
+	undefinedAt map[quantity]int
 }
 
 type runState struct {
@@ -40,10 +39,13 @@ type runState struct {
 
 	Now       progress  `json:"now"`
 	LastTerms []float64 `json:"last_terms"`
+	Watches   []watch   `json:"watches"`
 	Whole     tally     `json:"whole"`
 	Recent    tally     `json:"recent"`
 	// Evaluated is the last row that had both errors.
 	Evaluated evaluation `json:"evaluated"`
+	// measured has the errors of the last step, which may come in rows of their own.
+	measured evaluation
 
 	Points []point `json:"points"`
 	// Of the Offered rows that could be points, one in Stride is kept.
@@ -59,38 +61,10 @@ type progress struct {
 	Totals     []float64 `json:"totals"`
 	MeanWeight float64   `json:"a"`
 	MeanNoise  float64   `json:"s2"`
-	Extremes   extremes  `json:"extremes"`
+	// Greatest has the largest norms that were sampled.
+	Greatest norms `json:"greatest"`
 	// AlphaSum tells apart runs whose noise scales differ.
 	AlphaSum float64 `json:"alpha_sum"`
-}
-
-// extremes holds the worst that was sampled, which is what the hypotheses are judged on.
-type extremes struct {
-	LeastAlpha float64 `json:"least_alpha"`
-	Delta      sampled `json:"delta"`
-	Lipschitz  sampled `json:"lipschitz"`
-}
-
-// sampled follows a norm: its greatest value, and the step where it was greatest relative to alpha.
-type sampled struct {
-	Greatest float64 `json:"greatest"`
-	Worst    float64 `json:"worst"`
-	Alpha    float64 `json:"alpha"`
-}
-
-func (s *sampled) merge(other sampled) {
-	s.Greatest = max(s.Greatest, other.Greatest)
-	if s.Alpha == 0 || other.Worst*s.Alpha > s.Worst*other.Alpha {
-		s.Worst, s.Alpha = other.Worst, other.Alpha
-	}
-}
-
-func (e *extremes) merge(other extremes) {
-	if e.LeastAlpha == 0 || other.LeastAlpha < e.LeastAlpha {
-		e.LeastAlpha = other.LeastAlpha
-	}
-	e.Delta.merge(other.Delta)
-	e.Lipschitz.merge(other.Lipschitz)
 }
 
 // tally sums the gradient columns over some rows.
@@ -115,23 +89,7 @@ func (t *tally) merge(other tally) {
 	}
 }
 
-// unmeasured stands for a missing error, since JSON has no NaN.
-const unmeasured = -1
-
-type evaluation struct {
-	Steps int     `json:"steps"`
-	Train float64 `json:"train"`
-	Test  float64 `json:"test"`
-}
-
-type point struct {
-	progress
-	Errors  evaluation                    `json:"errors"`
-	Means   [len(gradientColumns)]float64 `json:"means"`
-	Medians [len(gradientColumns)]float64 `json:"medians"`
-}
-
-// NewRun starts a run.
+// NewRun starts a run that has only the built-in bounds.
 func NewRun(setting Setting) (*Run, error) {
 	setting, err := setting.resolved()
 	if err != nil {
@@ -141,6 +99,15 @@ func NewRun(setting Setting) (*Run, error) {
 		Format: runFormat, Setting: setting, Whole: newTally(), Recent: newTally(), Stride: 1,
 		Evaluated: evaluation{Train: unmeasured, Test: unmeasured},
 	}}, nil
+}
+
+// NewRun starts a run that has the summary's setting and bounds.
+func (s *Summary) NewRun() (*Run, error) {
+	run, err := NewRun(s.setting)
+	if err == nil {
+		run.own, run.undefinedAt = s.own, map[quantity]int{}
+	}
+	return run, err
 }
 
 // Add records the next step. A row that is refused leaves the run as it was.
@@ -153,46 +120,74 @@ func (r *Run) Add(row Row) error {
 	if s.Diverged {
 		return nil
 	}
-	steps, err := s.stepsTo(row.Step)
+	cells := row.cells()
+	if row.hasOnlyErrors() && (s.Rows == 0 && row.Step == 0 && math.IsNaN(row.Alpha) || s.Rows > 0 && row.Step == s.LastStep) {
+		return s.addErrors(row)
+	}
+	steps, err := s.stepsTo(row)
 	if err != nil {
 		return err
 	}
-	cells := row.cells()
-	if row.Diverged || slices.ContainsFunc(cells[discrepancy:membershipError], func(x *float64) bool { return *x > largestValue }) {
+	for q, cell := range cells {
+		row.Diverged = row.Diverged || quantity(q).ofGradients() && *cell > largestValue
+	}
+	if row.Diverged {
 		s.Diverged, s.LastStep = true, row.Step
 		return nil
 	}
-	columns, err := s.check(cells)
+	columns, err := s.check(cells, r.own == nil)
 	if err != nil {
 		return err
 	}
 	if r.plan == nil {
-		if r.plan, err = newPlan(s.Setting, columns); err != nil {
-			return err
-		}
-		s.Columns, s.Now.Totals, s.LastTerms = columns, make([]float64, len(r.plan.bounds)), make([]float64, len(r.plan.bounds))
+		r.begin(columns, row)
 	}
-	v := &r.plan.constants
+	v := r.plan.v
 	for q, cell := range cells {
 		v[q] = *cell
 	}
+	copy(v[quantityCount:], row.Own)
+	v.derive(s.Now.Steps + steps)
 	r.advance(v, steps)
-	s.observe(v)
+	r.observe(v)
 	s.Rows, s.LastStep, s.Skipped = s.Rows+1, row.Step, s.Skipped || steps > 1
 	s.offerPoint(row, steps)
 	return nil
 }
 
+// begin chooses the bounds' forms by the columns of the first row.
+func (r *Run) begin(columns columnSet, first Row) {
+	s := &r.state
+	for _, x := range first.Own {
+		r.hasOwn = append(r.hasOwn, !math.IsNaN(x))
+	}
+	r.plan = newPlan(s.Setting, columns, r.own, r.hasOwn)
+	s.Columns, s.Watches = columns, make([]watch, len(r.plan.watched))
+	s.Now.Totals, s.LastTerms = make([]float64, len(r.plan.terms)), make([]float64, len(r.plan.terms))
+}
+
+// addErrors takes a row that gives the errors after the last step. Those before the first step have no bound to go with.
+func (s *runState) addErrors(row Row) error {
+	for q, x := range map[quantity]float64{trainError: row.TrainError, testError: row.TestError} {
+		if err := s.checkCell(q, x); err != nil {
+			return err
+		}
+	}
+	if s.Rows > 0 {
+		s.offerPoint(row, 0)
+	}
+	return nil
+}
+
 // advance adds the terms of a row that stands for that many steps.
-func (r *Run) advance(v *values, steps int) {
+func (r *Run) advance(v values, steps int) {
 	s := &r.state
 	s.Now.Steps += steps
-	for i := range r.plan.bounds {
-		formula := r.plan.bounds[i].term
-		if formula == nil {
-			continue
+	for i, formula := range r.plan.terms {
+		term := formula.call.at(v)
+		if r.own != nil && !(math.Abs(term) <= math.MaxFloat64) && r.undefinedAt[formula.place] == 0 {
+			r.undefinedAt[formula.place] = s.Now.Steps
 		}
-		term := formula.at(v)
 		if s.Rows == 0 {
 			s.LastTerms[i] = term
 		}
@@ -211,7 +206,8 @@ func (r *Run) advance(v *values, steps int) {
 	}
 }
 
-func (s *runState) observe(v *values) {
+func (r *Run) observe(v values) {
+	s := &r.state
 	s.Recent.Rows++
 	for i, q := range gradientColumns {
 		if s.Columns[q] {
@@ -219,105 +215,20 @@ func (s *runState) observe(v *values) {
 			s.Recent.Histograms[i].add(v[q])
 		}
 	}
-	if s.Setting.noiseless() {
-		return
-	}
 	orZero := func(q quantity) float64 {
 		if s.Columns[q] {
 			return v[q]
 		}
 		return 0
 	}
-	distance := max(math.Sqrt(max(v[discrepancy], orZero(swapDiscrepancy))), orZero(deltaMax))
-	norm := max(math.Sqrt(orZero(gradNorm2)), distance/2)
-	s.Now.Extremes.merge(extremes{v[alpha], sampled{distance, distance, v[alpha]}, sampled{norm, norm, v[alpha]}})
-	s.Now.AlphaSum += v[alpha]
-}
-
-// offerPoint adds to the series at a row with an error or, while there is none, at an epoch's end.
-func (s *runState) offerPoint(row Row, steps int) {
-	measured := evaluation{s.Now.Steps, unmeasured, unmeasured}
-	if !math.IsNaN(row.TrainError) {
-		measured.Train = row.TrainError
+	distance := max(math.Sqrt(max(orZero(discrepancy), orZero(swapDiscrepancy))), orZero(deltaMax))
+	known, sampled := s.Setting.norms(), norms{distance, max(math.Sqrt(orZero(gradNorm2)), distance/2)}
+	s.Now.Greatest = s.Now.Greatest.greater(sampled)
+	for i, h := range r.plan.watched {
+		h.observeKnown(&s.Watches[i], v, s.Now.Steps, known)
+		h.observeSampled(&s.Watches[i], v, s.Now.Steps, sampled)
 	}
-	if !math.IsNaN(row.TestError) {
-		measured.Test = row.TestError
+	if !s.Setting.noiseless() {
+		s.Now.AlphaSum += v[alpha]
 	}
-	evaluated := measured.Train != unmeasured || measured.Test != unmeasured
-	if measured.Train != unmeasured && measured.Test != unmeasured || evaluated && (s.Evaluated.Train == unmeasured || s.Evaluated.Test == unmeasured) {
-		s.Evaluated = measured
-	}
-	if evaluated && !s.ByEvaluation {
-		s.ByEvaluation, s.Offered, s.Stride = true, 0, 1
-	}
-	perEpoch := (s.Setting.N-1)/s.Setting.Batch + 1
-	if !evaluated && (s.ByEvaluation || s.Now.Steps/perEpoch == (s.Now.Steps-steps)/perEpoch) {
-		return
-	}
-	if s.Offered++; s.Offered%s.Stride != 0 {
-		return
-	}
-	s.Points = append(s.Points, s.pointNow(measured))
-	s.Whole.merge(s.Recent)
-	s.Recent = newTally()
-	if len(s.Points) == mostPoints {
-		for i := range mostPoints / 2 {
-			s.Points[i] = s.Points[2*i+1]
-		}
-		s.Points, s.Offered, s.Stride = s.Points[:mostPoints/2], 0, 2*s.Stride
-	}
-}
-
-func (s *runState) pointNow(measured evaluation) point {
-	p := point{progress: s.Now, Errors: measured}
-	p.Totals = slices.Clone(p.Totals)
-	for i := range gradientColumns {
-		p.Means[i], p.Medians[i] = s.Recent.Sums[i]/float64(s.Recent.Rows), s.Recent.Histograms[i].median()
-	}
-	return p
-}
-
-// series returns the points, the last of which is the last step.
-func (s *runState) series() []point {
-	if s.Recent.Rows == 0 {
-		return s.Points
-	}
-	measured := s.Evaluated
-	if measured.Steps != s.Now.Steps {
-		measured = evaluation{s.Now.Steps, unmeasured, unmeasured}
-	}
-	return append(slices.Clip(s.Points), s.pointNow(measured))
-}
-
-// MarshalJSON saves the run.
-func (r *Run) MarshalJSON() ([]byte, error) { return json.Marshal(r.state) }
-
-// UnmarshalJSON restores a saved run, with its setting.
-func (r *Run) UnmarshalJSON(data []byte) error {
-	var s runState
-	if err := json.Unmarshal(data, &s); err != nil {
-		return err
-	}
-	if s.Format != runFormat {
-		return fmt.Errorf("the saved run has format %d, but this version reads format %d", s.Format, runFormat)
-	}
-	if _, err := s.Setting.resolved(); err != nil {
-		return err
-	}
-	restored, bounds := Run{state: s}, 0
-	if s.Rows > 0 {
-		var err error
-		if restored.plan, err = newPlan(s.Setting, s.Columns); err != nil {
-			return err
-		}
-		bounds = len(restored.plan.bounds)
-	}
-	isNil := func(h histogram) bool { return h == nil }
-	if s.Stride < 1 || len(s.Now.Totals) != bounds || len(s.LastTerms) != bounds || s.Rows > 0 && len(s.series()) == 0 ||
-		slices.ContainsFunc(s.Points, func(p point) bool { return len(p.Totals) != bounds }) ||
-		slices.ContainsFunc(s.Whole.Histograms[:], isNil) || slices.ContainsFunc(s.Recent.Histograms[:], isNil) {
-		return errors.New("the saved run is damaged")
-	}
-	*r = restored
-	return nil
 }

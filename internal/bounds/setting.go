@@ -6,6 +6,12 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
+	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
 // Setting is what is known about an experiment before it runs. A zero number is unknown.
@@ -38,6 +44,9 @@ type Setting struct {
 	// DependentSample says that the training points are not independent draws, as in
 	// a class-balanced subset. No bound's hypotheses are then met.
 	DependentSample bool `json:"dependent_sample,omitempty"`
+	// Shuffled says that the loop shuffles the examples once an epoch, and does not draw
+	// each batch afresh. That violates the hypotheses of every bound, unless the batch is the whole sample.
+	Shuffled bool `json:"shuffled,omitempty"`
 	// Interpolate accepts runs that skip steps, and marks their bounds as estimates.
 	Interpolate bool `json:"interpolate,omitempty"`
 }
@@ -87,20 +96,44 @@ func (s Setting) resolved() (Setting, error) {
 	return s, nil
 }
 
+// smoothnesses keeps what smoothnessOf has found, since every run asks.
+var smoothnesses sync.Map
+
 // smoothnessOf returns c2 for a named family, and 0 for any other.
 func smoothnessOf(noise string) float64 {
-	family, argument, _ := strings.Cut(strings.TrimSuffix(noise, ")"), "(")
-	switch family {
-	case gaussian, "rademacher":
-		return 1
-	case "bernoulli":
-		return 0.25
-	case "binomial":
-		if trials, err := strconv.ParseUint(argument, 10, 32); err == nil {
-			return float64(trials) / 4
-		}
-	case "poisson", "geometric", "exponential", "gamma", "gamma_family":
+	if known, found := smoothnesses.Load(noise); found {
+		return known.(float64)
+	}
+	name, argument, _ := strings.Cut(strings.TrimSuffix(noise, ")"), "(")
+	kind, found := FamilyNamed(name)
+	if !found || kind.HasAtoms() {
+		return 0
+	} else if !kind.Smooth {
 		return math.Inf(1)
 	}
-	return 0
+	family := kind.Name
+	if len(kind.Params) > 0 {
+		count, err := strconv.ParseUint(argument, 10, 32)
+		if err != nil {
+			return 0
+		}
+		family += fmt.Sprintf("(%d)", count)
+	}
+	g, nodes, _, err := instance.Expression("smoothness(" + family + ")")
+	if err != nil {
+		return 0
+	}
+	c2 := floateval.Values(machine.Compile(g, nodes[0])).Value(0)[0]
+	smoothnesses.Store(noise, c2)
+	return c2
+}
+
+// FamilyNamed looks a noise up in the table of families, where gamma is gamma_family.
+func FamilyNamed(noise string) (kind dist.FamilyKind, found bool) {
+	for _, kind := range dist.FamilyKinds {
+		if kind.Name == noise || kind.Name == noise+"_family" {
+			return kind, true
+		}
+	}
+	return kind, false
 }

@@ -1,11 +1,10 @@
 package bounds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
@@ -17,10 +16,18 @@ type Summary struct {
 	setting  Setting
 	runs     int
 	diverged []wire.DivergedRun
+	own      *Set
+
+	// What was noticed in the files that were read.
+	warnings, unread []string
+	repeats          repeats
 
 	// The rest covers the runs that did not diverge, of which first is the earliest.
 	first       *runState
+	plan        *plan
 	finished    int
+	watches     []watch
+	undefinedAt map[quantity]int
 	points      []pointSummary
 	last        errorSummary
 	gradients   gradientSummary
@@ -30,8 +37,8 @@ type Summary struct {
 
 type pointSummary struct {
 	runs      int
-	progress  progress // Its Totals are the first run's; its Extremes cover all.
-	totals    []montecarlo.Moments
+	progress  progress             // Its Totals are the first run's; its Greatest covers all.
+	averages  []montecarlo.Moments // by their place in the plan, from quantityCount on
 	errors    errorSummary
 	gradients gradientSummary
 }
@@ -68,14 +75,25 @@ func NewSummary(setting Setting) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Summary{setting: setting, gradients: newGradientSummary()}, nil
+	return &Summary{
+		setting: setting, gradients: newGradientSummary(), undefinedAt: map[quantity]int{}, repeats: repeats{first: map[fingerprint]runName{}},
+	}, nil
+}
+
+// SetBounds adds a user's bounds to the built-in ones. It must come before any run.
+func (s *Summary) SetBounds(own *Set) error {
+	if s.runs > 0 {
+		return errors.New("the bounds must be set before any run is read")
+	}
+	s.own = own
+	return nil
 }
 
 // Merge adds a run that has ended. Runs are numbered from 0 as they are merged.
 // They must be independent, and alike in their setting, columns and length.
 func (s *Summary) Merge(run *Run) error {
 	r := &run.state
-	if err := s.admit(r); err != nil {
+	if err := s.admit(run); err != nil {
 		return err
 	}
 	s.runs++
@@ -86,9 +104,18 @@ func (s *Summary) Merge(run *Run) error {
 	series := r.series()
 	if s.first == nil {
 		s.first = &runState{Columns: r.Columns, Now: r.Now, Evaluated: r.Evaluated}
+		s.plan, s.watches = newPlan(s.setting, r.Columns, s.own, run.hasOwn), make([]watch, len(r.Watches))
 		for _, p := range series {
-			s.points = append(s.points, pointSummary{progress: p.progress, totals: make([]montecarlo.Moments, len(p.Totals)), gradients: newGradientSummary()})
+			averages := make([]montecarlo.Moments, len(s.plan.v)-int(quantityCount))
+			s.points = append(s.points, pointSummary{progress: p.progress, averages: averages, gradients: newGradientSummary()})
 		}
+	}
+	for i, w := range r.Watches {
+		s.watches[i].Known.merge(w.Known)
+		s.watches[i].Sampled.merge(w.Sampled)
+	}
+	for place, step := range run.undefinedAt {
+		s.undefinedAt[place] = min(step, cmp.Or(s.undefinedAt[place], step))
 	}
 	s.finished++
 	s.skipped = s.skipped || r.Skipped
@@ -105,16 +132,17 @@ func (s *Summary) Merge(run *Run) error {
 			at++
 		}
 		if at < len(s.points) && s.points[at].progress.Steps == p.Steps {
-			s.points[at].add(p)
+			s.points[at].add(p, s.plan)
 		}
 	}
 	return nil
 }
 
-func (s *Summary) admit(r *runState) error {
+func (s *Summary) admit(run *Run) error {
+	r := &run.state
 	switch {
-	case r.Setting != s.setting:
-		return errors.New("the run has another setting than the summary")
+	case r.Setting != s.setting || run.own != s.own:
+		return errors.New("the run has another setting or other bounds than the summary")
 	case r.Diverged:
 		return nil
 	case r.Rows == 0:
@@ -133,15 +161,27 @@ func (s *Summary) admit(r *runState) error {
 			return fmt.Errorf("only one of this run and the first has the column %q", quantity(q))
 		}
 	}
+	for i, has := range run.hasOwn {
+		if has != s.plan.hasOwn[i] {
+			return fmt.Errorf("only one of this run and the first starts with a number in the column %q", s.plan.own[i])
+		}
+	}
 	return nil
 }
 
-func (s *pointSummary) add(p point) {
+func (s *pointSummary) add(p point, plan *plan) {
 	s.runs++
-	s.progress.Extremes.merge(p.Extremes)
+	s.progress.Greatest = s.progress.Greatest.greater(p.Greatest)
 	s.errors.add(p.Errors)
-	for i, sum := range p.Totals {
-		s.totals[i].Add(sum)
+	plan.v[horizon] = float64(p.Steps)
+	for i, term := range plan.terms {
+		plan.v[term.place] = p.Totals[i]
+		s.averages[term.place-quantityCount].Add(p.Totals[i])
+	}
+	for i := range plan.bounds {
+		for _, mean := range plan.bounds[i].means {
+			s.averages[mean.place-quantityCount].Add(mean.call.at(plan.v))
+		}
 	}
 	for i := range s.gradients {
 		s.gradients[i].means.Add(p.Means[i])
@@ -163,19 +203,18 @@ func (s *Summary) Result() (Result, error) {
 		Setting: wire.BoundSetting{
 			Batch: set.Batch, Noise: set.Noise, Smoothness: set.Smoothness, LossRange: set.LossRange,
 			Delta: set.Delta, Lipschitz: set.Lipschitz, Parameters: set.Parameters, MeanVariance: set.MeanVariance, SharedTest: set.SharedTest,
+			Shuffled: set.Shuffled,
 		},
+		Assumed: wire.AssumedOfTraces(), Notes: s.readingNotes(),
 	}
-	var columns columnSet
-	if s.first != nil {
-		columns = s.first.Columns
+	plan := s.plan
+	if s.first == nil {
+		plan = newPlan(set, columnSet{}, s.own, nil)
+	} else {
 		s.describe(&result)
 	}
-	plan, err := newPlan(set, columns)
-	if err != nil {
-		return Result{}, err
-	}
 	for i := range plan.bounds {
-		result.Bounds = append(result.Bounds, s.judge(plan, i, result.Gap, result.StrictGap))
+		result.Bounds = append(result.Bounds, s.judge(&plan.bounds[i], result.Gap, result.StrictGap))
 	}
 	return result, nil
 }
@@ -205,80 +244,14 @@ func (s *Summary) describe(result *Result) {
 	}
 }
 
-// strictGap holds the expected gap with probability 1 - contradictionRate/2, for any law.
-func (s *Summary) strictGap() *wire.Estimate {
-	if s.last.gap.Count() == 0 {
-		return nil
-	}
-	c, rate, testError := s.setting.LossRange, contradictionRate/2, 0.0
-	if size := float64(s.setting.SharedTest); size > 0 {
-		rate /= 2
-		testError = c * math.Sqrt(math.Log(2/rate)/(2*size)) // Hoeffding's inequality
-	}
-	overRuns := s.last.gap.Bounded(-c, c, rate)
-	return &wire.Estimate{
-		Mean: s.last.gap.Mean(), Lo: max(overRuns.Lo-testError, -c), Hi: min(overRuns.Hi+testError, c),
-		Level: 1 - contradictionRate/2, Method: byBetting,
-	}
-}
-
-// allowForSharedTest adds the test set's variance, at most m(C - m)/size for a mean loss m, to that of the runs.
-func (s *Summary) allowForSharedTest(e *wire.Estimate, floor float64) {
-	if e == nil || s.setting.SharedTest == 0 {
-		return
-	}
-	c, mean := s.setting.LossRange, s.last.test.Mean()
-	reach := distuv.UnitNormal.Quantile(1-ordinaryRate/2) * math.Sqrt(max(0, mean*(c-mean))/float64(s.setting.SharedTest))
-	e.Lo, e.Hi = max(floor, e.Mean-math.Hypot(e.Mean-e.Lo, reach)), min(c, e.Mean+math.Hypot(e.Hi-e.Mean, reach))
-	e.Method += ", with the test set's own error"
-}
-
 func (s *Summary) epoch(p *pointSummary) float64 {
 	return float64(p.progress.Steps) * float64(s.setting.Batch) / float64(s.setting.N)
 }
 
-const (
-	// ordinaryRate is the error rate of the intervals that are shown.
-	ordinaryRate = 0.05
-	// contradictionRate is shared equally by the gap's interval and the bound's.
-	contradictionRate = 1e-6
-
-	byStudent = "Student's t over runs"
-	byBetting = "finite-sample, for a bounded variable"
-)
-
-// estimate is the mean over runs of a variable in [lo, hi], or nil if no run has it.
-func estimate(m *montecarlo.Moments, lo, hi float64) *wire.Estimate {
-	if m.Count() == 0 {
-		return nil
-	}
-	interval, method := m.Student(ordinaryRate), byStudent
-	// Runs that all agree say nothing about the spread.
-	if least, greatest := m.Range(); least == greatest {
-		interval, method = m.Bounded(lo, hi, ordinaryRate), byBetting
-	}
-	return &wire.Estimate{Mean: m.Mean(), Lo: max(interval.Lo, lo), Hi: min(interval.Hi, hi), Level: 1 - ordinaryRate, Method: method}
-}
-
-// band is for plots, so a single run is a line rather than the whole range.
-func (s *Summary) band(m *montecarlo.Moments, lo, hi float64) *wire.Band {
-	if m.Count() < s.finished {
-		return nil
-	}
-	interval := studentOrPoint(m, ordinaryRate)
-	least, greatest := m.Range()
-	return &wire.Band{Mean: m.Mean(), Lo: max(interval.Lo, lo), Hi: min(interval.Hi, hi), Min: least, Max: greatest}
-}
-
-func studentOrPoint(m *montecarlo.Moments, errorRate float64) montecarlo.Interval {
-	if m.Count() < 2 {
-		return montecarlo.Interval{Lo: m.Mean(), Hi: m.Mean()}
-	}
-	return m.Student(errorRate)
-}
-
 func (s *Summary) statistics(g *gradientSummary) (out wire.Gradients) {
-	for i, field := range [len(gradientColumns)]**wire.Statistic{&out.Discrepancy, &out.GradNorm2, &out.Incoherence, &out.DeltaMax} {
+	for i, field := range [len(gradientColumns)]**wire.Statistic{
+		&out.Discrepancy, &out.GradNorm2, &out.Incoherence, &out.DeltaMax, &out.GradVariance, &out.BatchIncoherence, &out.FixedDiscrepancy,
+	} {
 		if s.first.Columns[gradientColumns[i]] {
 			*field = &wire.Statistic{Band: *s.band(&g[i].means, 0, math.MaxFloat64), Median: g[i].forMedian.median()}
 		}

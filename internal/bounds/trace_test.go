@@ -141,6 +141,7 @@ func TestHypothesesOfTheorem2(t *testing.T) {
 		"alpha differs between runs":    {Setting{Delta: 1}, func(run int, r *Row) { r.Alpha += float64(run) }, wire.Unchecked},
 		"a batch above n/2":             {Setting{Delta: 1, Batch: 6}, nil, wire.Violated},
 		"batch normalisation":           {Setting{Delta: 1, BatchNorm: true}, nil, wire.Violated},
+		"shuffling":                     {Setting{Delta: 1, Shuffled: true}, nil, wire.Violated},
 		"a balanced sample":             {Setting{Delta: 1, DependentSample: true}, nil, wire.Unchecked},
 		"a noise of larger variance":    {Setting{Delta: 1, Noise: "binomial(16)"}, nil, wire.Violated},
 		"no noise":                      {Setting{Delta: 1, Noise: "sgd"}, func(_ int, r *Row) { r.Alpha = math.NaN() }, wire.Violated},
@@ -316,7 +317,7 @@ func TestFormatOneStillLoads(t *testing.T) {
 	check(t, err)
 	wantValues(t, result, map[string]float64{"efld.theorem2": math.Sqrt(5) / 4})
 
-	for old, damaged := range map[string]string{`"format":1`: `"format":2`, `"stride":1`: `"stride":0`, `"totals":[`: `"totals":[1,`, `"histograms"`: `"lost"`} {
+	for old, damaged := range map[string]string{`"format":1`: `"format":3`, `"stride":1`: `"stride":0`, `"totals":[`: `"totals":[1,`, `"histograms"`: `"lost"`} {
 		if json.Unmarshal([]byte(strings.Replace(string(saved), old, damaged, 1)), new(Run)) == nil {
 			t.Errorf("a run with %s was accepted", damaged)
 		}

@@ -27,12 +27,19 @@ import (
 //	SharedTest       int      the size of the test set, if all runs share one
 //	BatchNorm        bool     the model couples the examples of a batch
 //	DependentSample  bool     the training examples are not independent draws
+//	Shuffled         bool     the loop shuffles once an epoch, and does not draw each batch afresh
 //	Interpolate      bool     accept runs that skip steps, and mark their bounds as estimates
 type Setting = bounds.Setting
 
 // Result holds the bounds and the gap. It marshals to an entry of "experiments" in the
 // JSON that the bound command prints; docs/formats.md lists its fields.
 type Result = wire.Experiment
+
+// Bounds are bounds of your own, which a result shows after the built-in ones. They never change, so goroutines may share them.
+type Bounds = bounds.Set
+
+// LoadBounds reads the bound blocks of some .claim files. With no path it returns nil, which stands for no bounds.
+func LoadBounds(paths ...string) (*Bounds, error) { return bounds.Load(paths...) }
 
 // Summary gathers the runs of one experiment. The same runs in the same order give the
 // same numbers, to the last bit. It is for one goroutine.
@@ -46,6 +53,9 @@ func NewSummary(setting Setting) (*Summary, error) {
 	}
 	return &Summary{runs}, nil
 }
+
+// SetBounds gives the summary bounds of your own, which may use any column of a trace. It fails once a run has been read.
+func (s *Summary) SetBounds(own *Bounds) error { return s.runs.SetBounds(own) }
 
 // Read adds the runs of a CSV trace, in the order in which they first appear. They must be
 // independent, and alike in their columns and length. The name is for messages. After an

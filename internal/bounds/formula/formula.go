@@ -3,9 +3,6 @@
 package formula
 
 import (
-	"io/fs"
-	"path/filepath"
-
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
@@ -15,22 +12,21 @@ import (
 // Library is the defs of one file.
 type Library struct{ file *instance.File }
 
-// Load reads a claim file and its imports.
-func Load(fsys fs.FS, path string) (*Library, error) {
-	read := func(path string) ([]byte, error) { return fs.ReadFile(fsys, filepath.ToSlash(path)) }
-	src, err := read(path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := instance.Load(path, src, read)
+// Parse reads the text of a claim file that imports nothing.
+func Parse(text string) (*Library, error) {
+	file, err := instance.Load("formula", []byte(text), nil)
 	return &Library{file}, err
 }
 
+// Of is the defs of a file that has been loaded.
+func Of(file *instance.File) *Library { return &Library{file} }
+
 // Func is a def with scalar arguments. It is for one goroutine.
 type Func struct {
-	program *machine.Program
-	floats  *floateval.Evaluator
-	arity   int
+	program     *machine.Program
+	floats      *floateval.Evaluator
+	arity       int
+	isCondition bool
 }
 
 // Func compiles a def.
@@ -39,7 +35,7 @@ func (l *Library) Func(name string) (*Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Func{arity: arity}
+	f := &Func{arity: arity, isCondition: g.Op(n).IsCondition()}
 	if err := expr.Guard(func() { f.program = machine.Compile(g, n) }); err != nil {
 		return nil, err
 	}
@@ -48,11 +44,14 @@ func (l *Library) Func(name string) (*Func, error) {
 
 // Clone returns a Func for another goroutine.
 func (f *Func) Clone() *Func {
-	return &Func{program: f.program, floats: floateval.Values(f.program), arity: f.arity}
+	return &Func{program: f.program, floats: floateval.Values(f.program), arity: f.arity, isCondition: f.isCondition}
 }
 
 // Arity is the number of arguments.
 func (f *Func) Arity() int { return f.arity }
+
+// IsCondition tells a condition from a number.
+func (f *Func) IsCondition() bool { return f.isCondition }
 
 // Eval takes Arity arguments. A condition gives 1 or 0, and an undefined value NaN.
 func (f *Func) Eval(args ...float64) float64 {

@@ -3,8 +3,11 @@ package claimfile
 
 import (
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 
+	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
@@ -16,4 +19,14 @@ func Read(path string) ([]byte, error) {
 	}
 	defer f.Close()
 	return io.ReadAll(io.LimitReader(f, syntax.MaxFileBytes+1))
+}
+
+// WithBuiltIn is Read, which also serves the files that are imported by name.
+func WithBuiltIn(files fs.FS) resolve.Reader {
+	return func(path string) ([]byte, error) {
+		if filepath.Dir(path) == resolve.BuiltIn {
+			return fs.ReadFile(files, filepath.Base(path))
+		}
+		return Read(path)
+	}
 }

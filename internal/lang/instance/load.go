@@ -26,6 +26,9 @@ type File struct {
 // Claims returns the file's own claims, in order. Those of its imports are not among them.
 func (f *File) Claims() []*Claim { return f.claims }
 
+// Resolved is the file's syntax tree, with its symbols.
+func (f *File) Resolved() *resolve.File { return f.resolved }
+
 // Load parses and checks one file, and reports all its errors at once. read serves its imports, and may be nil.
 func Load(path string, src []byte, read resolve.Reader) (*File, error) {
 	file := &File{}

@@ -27,6 +27,8 @@ const MaxImportDepth = 100
 type File struct {
 	// Claims are the file's own, in order. Those of its imports are not among them.
 	Claims []*Claim
+	// Bounds are its bound blocks. A name in one that has no symbol is a column, a total or a constant of the setting.
+	Bounds []*Claim
 	// Families are those that it declares or imports.
 	Families []*Symbol
 	scope    *scope // its defs and families, inside a scope of those that it imports
@@ -100,7 +102,11 @@ func (ld *loader) file(path string, src []byte) *File {
 	slices.SortFunc(f.pending, func(a, b syntax.Node) int { return a.Pos().Offset - b.Pos().Offset })
 	for _, claim := range tree.Claims {
 		c := f.claim(claim)
-		if f.file.citable[claim.ID] = []*Claim{c}; len(ld.open) == 1 {
+		if claim.IsBound {
+			if len(ld.open) == 1 {
+				f.file.Bounds, ld.errs = append(f.file.Bounds, c), append(ld.errs, c.faults...)
+			}
+		} else if f.file.citable[claim.ID] = []*Claim{c}; len(ld.open) == 1 {
 			f.file.Claims, ld.errs = append(f.file.Claims, c), append(ld.errs, c.faults...)
 		}
 	}
@@ -110,8 +116,8 @@ func (ld *loader) file(path string, src []byte) *File {
 
 // advance resolves the imports, defs and families that start before offset, and returns their spans.
 func (f *fileLoader) advance(offset int) (passed []syntax.Span) {
-	defer func(outer *syntax.ErrorList) { f.resolver.errs = outer }(f.resolver.errs)
-	f.resolver.errs = &f.loader.errs
+	defer func(outer *syntax.ErrorList, inBound bool) { f.resolver.errs, f.inBound = outer, inBound }(f.resolver.errs, f.inBound)
+	f.resolver.errs, f.inBound = &f.loader.errs, false
 	for len(f.pending) > 0 && f.pending[0].Pos().Offset < offset {
 		item := f.pending[0]
 		f.pending, passed = f.pending[1:], append(passed, item.Extent())
@@ -166,6 +172,7 @@ func (ld *loader) imported(imp *syntax.Import) (*File, *syntax.Error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(imp.Pos().File()), path)
 	}
+	path = ld.locate(path, imp.Path)
 	if i := slices.Index(ld.open, path); i >= 0 {
 		return nil, syntax.Errorf(imp.Pos(), "import cycle: %s imports %s", strings.Join(ld.open[i:], " imports "), path).
 			WithHint("move what they share to a file that imports neither")
@@ -185,7 +192,7 @@ func (ld *loader) imported(imp *syntax.Import) (*File, *syntax.Error) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return nil, syntax.Errorf(imp.Pos(), "cannot import %s: %v", path, err).WithHint("the path is relative to the file that imports it")
+		return nil, syntax.Errorf(imp.Pos(), "cannot import %s: %v", path, err).WithHint("the path is relative to the file that imports it; the built-in models are model_g, model_l and model_m")
 	}
 	ld.loaded[path] = ld.file(path, src)
 	return ld.loaded[path], nil

@@ -20,6 +20,8 @@ type resolver struct {
 	defining              string
 	// lenient is set once an import has failed, since any unknown name may be one of its own.
 	lenient bool
+	// inBound is set in a bound block, where any name that is not called may be a column.
+	inBound bool
 	// aside is set in a step, which must not change how the claim is written out.
 	aside bool
 	// copies is set for text that was resolved before, and has the new symbol of each old one that has been declared again.
@@ -140,7 +142,7 @@ func (r *resolver) name(name *syntax.Name, in *scope, called bool) *Symbol {
 	}
 	s := in.lookup(name.Text)
 	if s == nil {
-		if !r.lenient {
+		if !r.lenient && (called || !r.inBound) {
 			r.report(r.unknown(name, in, called))
 		}
 		return nil

@@ -11,9 +11,9 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 	f.advance(tree.Pos().Offset)
 	c := &Claim{Tree: tree, Stmts: tree.Stmts, Universe: f.universe}
 	in := newScope(f.file.scope)
-	f.claimNames = declaredIn(tree)
+	f.claimNames, f.inBound = declaredIn(tree), tree.IsBound
 	f.resolver.errs = &c.faults
-	defer func() { f.claimNames, f.resolver.errs = nil, &f.loader.errs }()
+	defer func() { f.claimNames, f.inBound, f.resolver.errs = nil, false, &f.loader.errs }()
 	var stated []*syntax.Name // in the hypotheses, the conclusions and the domains
 	for i := 0; i < len(tree.Stmts); i++ {
 		stmt := tree.Stmts[i]
@@ -36,6 +36,8 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 				i += len(lines) - 1
 			case *syntax.Assume:
 				stated = append(stated, f.collect(func() { f.expr(stmt.Cond, in, NeedNone) })...)
+			case *syntax.BoundLine:
+				f.expr(stmt.Body, in, NeedNone)
 			case *syntax.Show:
 				stated = append(stated, f.collect(func() { f.expr(stmt.Cond, in, NeedNone) })...)
 			}
@@ -43,6 +45,9 @@ func (f *fileLoader) claim(tree *syntax.Claim) *Claim {
 	}
 	f.steps(c, len(tree.Stmts), in)
 	c.cut(f.advance(tree.End))
+	if tree.IsBound { // its witnesses name the variables of the exact models
+		return c
+	}
 	for _, w := range tree.Witnesses {
 		c.uses = append(c.uses, f.collect(func() { f.witness(w, in, stated) })...)
 	}

@@ -227,6 +227,7 @@ type Claim struct {
 	Steps     []*Step
 	Witnesses []*Witness
 	Broken    bool // one of its lines has a syntax error
+	IsBound   bool // it is a bound block, whose Stmts may be BoundLines
 }
 
 // Expectations lists the words that may follow "expect".

@@ -128,6 +128,8 @@ func (l *lexer) nextLine() line {
 		}
 		if len(tokens) == 1 && last.kind == tokenName && (strings.EqualFold(last.text, "claim") || l.inFile && strings.EqualFold(last.text, "use")) && !isQuote(l.peek()) {
 			last = l.claimID()
+		} else if l.atBoundID(tokens) {
+			last = l.claimID()
 		} else if l.atListedID(tokens) {
 			last = l.listedID()
 		} else {

@@ -87,7 +87,7 @@ func (p *fileParser) extendBlock(end int, broken bool) {
 
 func (p *fileParser) finishBlock() {
 	p.inPaper = false
-	if c := p.claim; c != nil && !c.Broken && !slices.ContainsFunc(c.Stmts, func(s Stmt) bool { _, ok := s.(*Show); return ok }) {
+	if c := p.claim; c != nil && !c.Broken && !c.IsBound && !slices.ContainsFunc(c.Stmts, func(s Stmt) bool { _, ok := s.(*Show); return ok }) {
 		c.Broken = true
 		p.errs = append(p.errs, Errorf(c.Pos(), "claim %s has no conclusion", c.ID).WithHint("add a line such as: show a <= b"))
 	}
@@ -111,7 +111,7 @@ func (p *fileParser) statement() {
 	if first.kind == tokenName || first.kind == tokenSymbol {
 		word = strings.ToLower(first.text)
 	}
-	if p.reportLine(word) {
+	if p.reportLine(word) || p.boundLine(word) {
 		return
 	}
 	if !slices.Contains(lineWords, word) {
@@ -152,7 +152,7 @@ func (p *fileParser) unknownStatement(word string) *Error {
 	err := Errorf(p.pos(first), "a line cannot start with %s", p.typed(first))
 	meant := otherWords[word]
 	if meant == "" {
-		meant = Nearest(word, slices.Concat(lineWords, markWords, paperWords, []string{"paper"}))
+		meant = Nearest(word, slices.Concat(lineWords, markWords, paperWords, []string{"paper", "bound"}))
 	}
 	switch {
 	case meant != "":

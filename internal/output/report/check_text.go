@@ -119,6 +119,10 @@ func (p *checkScreen) verdict(r wire.Result) {
 			}
 		}
 	case wire.Refuted:
+		if r.Model != nil {
+			p.exactModel(r.Model, r.LHS, r.RHS)
+			break
+		}
 		p.point("at", r.Point)
 		p.sides("fails", r.Link, r.LHS, r.RHS)
 		if r.Evidence == wire.Statistical {
@@ -126,8 +130,13 @@ func (p *checkScreen) verdict(r wire.Result) {
 		}
 	case wire.Survived:
 		p.field("trials", Trials(r))
-		p.point("tightest", r.Point)
-		p.sides("link", r.Link, r.LHS, r.RHS)
+		if r.Model != nil {
+			p.field("tightest", "of the exact models that were tried:")
+			p.exactModel(r.Model, r.LHS, r.RHS)
+		} else {
+			p.point("tightest", r.Point)
+			p.sides("link", r.Link, r.LHS, r.RHS)
+		}
 		if r.Detail != "" {
 			p.field("unproved", r.Detail)
 		}
@@ -167,7 +176,11 @@ func (p *checkScreen) constant(c wire.Constant) {
 	if c.Witnessed != nil {
 		p.field("witnessed", *c.Witnessed+": the claim fails for "+FailingRange(c))
 	}
-	p.point("at", c.Point)
+	if c.Model != nil {
+		p.exactModel(c.Model, nil, nil)
+	} else {
+		p.point("at", c.Point)
+	}
 	if c.Proved != nil {
 		p.field("proved", "for "+c.Name+" = "+*c.Proved)
 	} else {

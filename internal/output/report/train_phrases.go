@@ -84,7 +84,7 @@ func Comparison(b wire.Bound) string {
 // constantsNeeded describes what a bound may need that is no column.
 var constantsNeeded = map[string]string{
 	"L": "L, known in advance", "Delta": "Delta, known in advance", "p": "p, the number of weights",
-	"c2": "c2, the noise's variance", "variance": "the mean estimation model", "trace": "the runs' trace",
+	"c2": "c2, the noise's variance", "variance": "the mean estimation model",
 }
 
 // Assumptions says what the bounds take for granted. A result saved without that list gets the longest one.
@@ -93,7 +93,11 @@ func Assumptions(e wire.Experiment) string {
 	if assumed == nil {
 		assumed = wire.AssumedOfTraces()
 	}
-	return "Every bound assumes what these runs cannot show: " + strings.Join(assumed, "; ") + "."
+	text := "Every bound assumes what a trace cannot show: " + strings.Join(assumed, "; ") + "."
+	if e.Sweep != nil {
+		text += " These runs are those of train, which makes sure of all but the first."
+	}
+	return text
 }
 
 // ClosestSetting says where in a sweep a bound came nearest to the gap.

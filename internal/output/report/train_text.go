@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,11 @@ func TrainText(w io.Writer, result wire.Train, colour bool) error {
 		}
 		page.measurements(e)
 		page.bounds(e)
+	}
+	page.closest(result.Closest)
+	if len(result.Experiments) > 0 {
+		page.WriteString("\n")
+		page.paragraph(0, 0, Assumptions(result.Experiments[0]))
 	}
 	page.findings(result.Findings)
 	return page.flush(w)
@@ -45,10 +51,21 @@ func (p *trainScreen) measurements(e wire.Experiment) {
 	if e.ExactGap != nil {
 		fmt.Fprintf(p, "  %-21s %9.4f\n", "exact gap", *e.ExactGap)
 	}
-	for i, s := range []*wire.Statistic{e.Gradients.Discrepancy, e.Gradients.GradNorm2, e.Gradients.Incoherence} {
+	g := e.Gradients
+	names := []string{"discrepancy", "squared gradient norm", "incoherence", "gradient variance", "batch incoherence", "fixed discrepancy"}
+	for i, s := range []*wire.Statistic{g.Discrepancy, g.GradNorm2, g.Incoherence, g.GradVariance, g.BatchIncoherence, g.FixedDiscrepancy} {
 		if s != nil {
-			fmt.Fprintf(p, "  %-21s %9.4g  mean; the median is %.3g\n", []string{"discrepancy", "squared gradient norm", "incoherence"}[i], s.Mean, s.Median)
+			fmt.Fprintf(p, "  %-21s %9.4g  mean; the median is %.3g\n", names[i], s.Mean, s.Median)
 		}
+	}
+}
+
+func (p *trainScreen) closest(closest []wire.Closest) {
+	if len(closest) > 0 {
+		p.WriteString("\nThe setting where each bound is closest to the gap\n")
+	}
+	for _, c := range closest {
+		p.wrap(fmt.Sprintf("  %-21s ", c.ID), 24, ClosestSetting(c))
 	}
 }
 
@@ -89,10 +106,12 @@ func (l *remarkList) add(id, text string) {
 	}
 }
 
+var onlySizes = regexp.MustCompile(`^[bn] = \d+(, [bn] = \d+)?$`)
+
 func (l *remarkList) addBound(b wire.Bound) {
 	for _, h := range b.Checks {
 		// A condition on the batch alone is worth a line only where it fails.
-		onBatch := strings.HasPrefix(h.Statement, "b ")
+		onBatch := onlySizes.MatchString(h.Detail)
 		if h.Status == wire.Met && (onBatch || h.Ratio == nil) || b.Needs != "" {
 			continue
 		}
@@ -111,6 +130,9 @@ func (l *remarkList) addBound(b wire.Bound) {
 	if b.Unconfirmed != "" && b.Value != nil {
 		l.add(b.ID, "unconfirmed: "+b.Unconfirmed+".")
 	}
+	for _, remark := range b.Remarks {
+		l.add(b.ID, remark)
+	}
 }
 
 func (p *trainScreen) findings(findings []wire.Finding) {
@@ -128,5 +150,17 @@ func (p *trainScreen) findings(findings []wire.Finding) {
 		fmt.Fprintf(p, "\n  %-24s %s\n", terminal.Inert(f.ID), p.status(string(f.Verdict), 0)+scale)
 		p.paragraph(4, 4, f.Claim)
 		p.paragraph(4, 4, "Seen: "+f.Evidence)
+	}
+}
+
+// exactModel is the point of a bound block, with the two sides there.
+func (p *checkScreen) exactModel(m *wire.ExactModel, gap, bound *wire.Enclosure) {
+	p.field("algorithm", m.Algorithm)
+	p.field("data", m.Data)
+	p.field("loss", m.Loss)
+	if gap != nil && bound != nil {
+		left, right := Sides(*gap, *bound)
+		p.field("exact gap", left)
+		p.field("bound", right)
 	}
 }

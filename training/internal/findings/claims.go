@@ -78,6 +78,10 @@ func discrepancy(e *evidence, settings []setting) {
 		e.figure(s, "mean grad_norm2", norm.Mean)
 		e.figure(s, "median discrepancy", d.Median)
 		e.figure(s, "median grad_norm2", norm.Median)
+		if fixed := s.Gradients.FixedDiscrepancy; fixed != nil {
+			e.figure(s, "mean fixed_discrepancy", fixed.Mean)
+			e.figure(s, "median fixed_discrepancy", fixed.Median)
+		}
 		// The paper does not say which average it plots, so the claim fails only if both do.
 		a := ordersBelow(s.discrepancy(), s.band(&norm.Band), 2-slack, 4+slack)
 		if a == no && ordersBelow(exactly(d.Median), exactly(norm.Median), 2-slack, 4+slack) != no {
@@ -99,8 +103,23 @@ func incoherence(e *evidence, settings []setting) {
 		value, d := s.band(&s.Gradients.Incoherence.Band), s.discrepancy()
 		e.figure(s, "mean incoherence", value.mean)
 		e.figure(s, "mean discrepancy", d.mean)
-		e.add(statement, ordersBelow(value, d, least, most), "%.4g against %.4g at %s", value.mean, d.mean, s.label())
-		e.remark(fmt.Sprintf("This is the incoherence of one example. That of a batch's mean, which the paper may plot, is about %d times smaller.", s.Setting.Batch))
+		a := ordersBelow(value, d, least, most)
+		batch := s.Gradients.BatchIncoherence
+		if batch == nil { // the runs are from a version that did not log it
+			e.add(statement, a, "%.4g against %.4g at %s", value.mean, d.mean, s.label())
+			e.remark(fmt.Sprintf("This is the incoherence of one example. That of a batch's mean, which the paper may plot, is about %d times smaller.", s.Setting.Batch))
+			continue
+		}
+		e.figure(s, "mean batch_incoherence", batch.Mean)
+		// The paper does not say which of the two it plots, so the claim fails only if both do.
+		ofBatch := ordersBelow(s.band(&batch.Band), d, least, most)
+		if a == no && ofBatch != no {
+			a = unsure
+		}
+		e.add(statement, a, "%.4g for one example and %.4g for a batch's mean, against %.4g at %s", value.mean, batch.Mean, d.mean, s.label())
+		if ofBatch == yes {
+			e.remark("It holds for the incoherence of a batch's mean, which the paper may plot.")
+		}
 	}
 }
 
@@ -161,7 +180,7 @@ func signLimit(e *evidence, settings []setting) {
 	for _, sweep := range alphaSweeps(settings) {
 		smallest, largest := sweep[0], sweep[len(sweep)-1]
 		at := slices.IndexFunc(settings, func(s setting) bool {
-			return s.noise() == spec.Sign && s.Sweep.LabelNoise == smallest.Sweep.LabelNoise
+			return s.noise() == spec.Sign && s.rest() == smallest.rest()
 		})
 		if at < 0 || smallest.noise() != spec.Rademacher {
 			continue

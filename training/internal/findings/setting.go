@@ -91,21 +91,27 @@ func sweeps[K comparable](settings []setting, fixed func(setting) K, varied func
 	return slices.DeleteFunc(groups, func(g []setting) bool { return len(g) < 2 })
 }
 
-type noiseAnd struct {
-	noise spec.Noise
-	value float64
+// rest is what places a setting in its sweeps, but for the noise and its scale.
+func (s setting) rest() wire.SweepPoint {
+	rest := *s.Sweep
+	rest.Noise, rest.Scale, rest.Alpha, rest.Beta, rest.Sigma = "", "", 0, 0, 0
+	return rest
 }
 
 func alphaSweeps(settings []setting) [][]setting {
-	return sweeps(settings,
-		func(s setting) noiseAnd { return noiseAnd{s.noise(), s.Sweep.LabelNoise} },
-		func(s setting) float64 { return s.Sweep.Alpha })
+	return sweeps(settings, func(s setting) wire.SweepPoint {
+		held := s.rest()
+		held.Noise = s.Sweep.Noise
+		return held
+	}, func(s setting) float64 { return s.Sweep.Alpha })
 }
 
 func labelNoiseSweeps(settings []setting) [][]setting {
-	return sweeps(settings,
-		func(s setting) noiseAnd { return noiseAnd{s.noise(), s.Sweep.Alpha} },
-		func(s setting) float64 { return s.Sweep.LabelNoise })
+	return sweeps(settings, func(s setting) wire.SweepPoint {
+		held := *s.Sweep
+		held.LabelNoise = 0
+		return held
+	}, func(s setting) float64 { return s.Sweep.LabelNoise })
 }
 
 // rises tests that a quantity grows along a sweep: its ends are in order, and no two neighbours are the other way round.

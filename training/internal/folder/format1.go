@@ -18,33 +18,6 @@ import (
 
 const format1Header = "run,step,alpha,eta,discrepancy,swap_discrepancy,grad_norm2,incoherence,delta_max,membership_error,train_error,test_error,diverged\n"
 
-// format1Cells lists a row's numbers in the order of that header.
-func format1Cells(r *bounds.Row) []*float64 {
-	return []*float64{
-		&r.Alpha, &r.Eta, &r.Discrepancy, &r.SwapDiscrepancy, &r.GradNorm2,
-		&r.Incoherence, &r.DeltaMax, &r.MembershipError, &r.TrainError, &r.TestError,
-	}
-}
-
-func parseFormat1(line []byte, step int) (row bounds.Row, ok bool) {
-	row = bounds.NewRow(step)
-	cells, texts := format1Cells(&row), strings.Split(string(line), ",")
-	if len(texts) != len(cells)+3 || texts[1] != strconv.Itoa(step) {
-		return row, false
-	}
-	for i, cell := range cells {
-		if text := texts[i+2]; text != "" {
-			var err error
-			if *cell, err = strconv.ParseFloat(text, 64); err != nil {
-				return row, false
-			}
-		}
-	}
-	last := texts[len(texts)-1]
-	row.Diverged = last == "1\n"
-	return row, row.Diverged || last == "\n"
-}
-
 // matchFormat1 sums the rows up again, and compares. The new sums then stand in for the saved
 // ones, so that no edit has any effect, even in a number that the comparison does not reach.
 func (r *Runs) matchFormat1(saved *envelope, job Job, file string, place rows, ended bool) (string, error) {
@@ -56,8 +29,8 @@ func (r *Runs) matchFormat1(saved *envelope, job Job, file string, place rows, e
 	}
 	var last bounds.Row
 	digest, err := place.eachLine(func(line []byte) error {
-		row, ok := parseFormat1(line, last.Step+1)
-		if !ok || !strings.HasPrefix(string(line), strconv.Itoa(job.Run)+",") || summed.Add(row) != nil {
+		row, ok := r.Manifest.Layout().ParseCSV(line)
+		if !ok || row.Step != last.Step+1 || !strings.HasPrefix(string(line), strconv.Itoa(job.Run)+",") || summed.Add(row) != nil {
 			return errOtherRows
 		}
 		if last = row; row.Step == 1 && !r.startsAsExpected(job, row) {

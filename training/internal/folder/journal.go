@@ -122,7 +122,7 @@ func (j *Journal) restore(path string, state [][]float32) (*envelope, error) {
 
 // Add appends a row.
 func (j *Journal) Add(row bounds.Row) error {
-	_, err := j.rows.Write(row.AppendCSV(j.rows.AvailableBuffer(), j.job.Run))
+	_, err := j.rows.Write(j.folder.Manifest.Layout().AppendCSV(j.rows.AvailableBuffer(), row, j.job.Run))
 	return err
 }
 

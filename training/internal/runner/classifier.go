@@ -87,6 +87,16 @@ func (c *classifier) probe(z, y int32, grad []float32, rng *rand.Rand) triple {
 	}
 }
 
+// pairDistance2 does not augment the examples, so it makes no random draw.
+func (c *classifier) pairDistance2(k int) float64 {
+	for row, e := range [...]data.Example{c.sample.Train[k], c.sample.Test[k]} {
+		c.y[row] = e.Label
+		c.set.Fill(c.x[row*c.set.Features():], e.Index)
+	}
+	examples, labels := c.first(2)
+	return c.model.Probe(examples, labels, c.experiment.Optimizer.Clip).Distance2(0, 1)
+}
+
 func (c *classifier) errors(ctx context.Context) (train, test float64) {
 	return c.errorRate(ctx, c.sample.Train), c.sample.NoisyError(c.errorRate(ctx, c.sample.Test))
 }

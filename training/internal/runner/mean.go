@@ -14,13 +14,14 @@ import (
 // mean estimates the bias of a coin by descent on (w - z)², from w = 0. It is
 // evaluated by (clamp(w) - z)², with w clamped to [0, 1] so that the loss is too.
 type mean struct {
-	bias, clip float64
+	experiment *spec.Experiment
+	bias       float64
 	w          [1]float32
 	tosses     []float64
 }
 
 func newMean(e *spec.Experiment) *mean {
-	return &mean{bias: e.Data.Bias, clip: e.Optimizer.Clip, tosses: make([]float64, e.Data.N)}
+	return &mean{experiment: e, bias: e.Data.Bias, tosses: make([]float64, e.Data.N)}
 }
 
 func (m *mean) toss(rng *rand.Rand) float64 {
@@ -41,8 +42,8 @@ func (m *mean) state() [][]float32 { return [][]float32{m.w[:]} }
 
 func (m *mean) slope(z float64) float64 {
 	g := 2 * (float64(m.w[0]) - z)
-	if m.clip > 0 {
-		return max(-m.clip, min(g, m.clip))
+	if clip := m.experiment.Optimizer.Clip; clip > 0 {
+		return max(-clip, min(g, clip))
 	}
 	return g
 }
@@ -77,6 +78,9 @@ func (m *mean) errors(context.Context) (train, test float64) {
 	return risk(stat.Mean(m.tosses, nil)), risk(m.bias)
 }
 
+// pairDistance2 is never asked for, since the coin has no test examples.
+func (*mean) pairDistance2(int) float64 { return math.NaN() }
+
 func (*mean) predictBatch() {}
 
 // linear reports whether the last iterate is a multiple of the number of heads, plus Gaussian noise.
@@ -87,7 +91,7 @@ func linear(e *spec.Experiment, s spec.Setting) bool {
 // ExactGap returns the expected gap, which is known for full-batch SGLD on the coin. With K
 // heads the last iterate is W = aK + N(0, s²), and the gap is 2 Cov(clamp(W), K/n).
 func ExactGap(e *spec.Experiment, s spec.Setting) (gap float64, known bool) {
-	if !linear(e, s) {
+	if e = e.At(s); !linear(e, s) {
 		return 0, false
 	}
 	n := float64(e.Data.N)

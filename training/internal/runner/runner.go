@@ -25,6 +25,8 @@ type learner interface {
 	gradient(batch []int32, grad []float32, rng *rand.Rand) float64
 	// probe differentiates two training examples and a fresh one. grad is the batch's gradient.
 	probe(z, y int32, grad []float32, rng *rand.Rand) triple
+	// pairDistance2 is the squared distance between the gradients of the k-th training and the k-th test example.
+	pairDistance2(k int) float64
 	// errors evaluates the model. They are NaN if it has diverged, or if ctx ended first.
 	errors(ctx context.Context) (train, test float64)
 	// predictBatch does the work that errors spends on as many examples as a batch has.
@@ -44,12 +46,14 @@ type triple struct {
 // Every random draw is keyed by the seed, the run and the step. So a run can resume
 // from its State alone, and the settings of a sweep see the same data and batches.
 type Runner struct {
-	experiment *spec.Experiment
-	seed       uint64
-	learner    learner
-	batches    *optimizer.Subsets
-	params     []float32
-	grad       []float32
+	// sweeps is the whole experiment, and experiment that of the current setting, which the learner shares.
+	sweeps, experiment *spec.Experiment
+	set                *data.Set
+	seed               uint64
+	learner            learner
+	batches            *optimizer.Subsets
+	params             []float32
+	grad               []float32
 
 	setting   spec.Setting
 	run       uint64
@@ -58,22 +62,37 @@ type Runner struct {
 
 // New builds a runner and its model. The set is nil for the coin.
 func New(e *spec.Experiment, set *data.Set, seed uint64) (*Runner, error) {
-	r := &Runner{experiment: e, seed: seed, batches: optimizer.NewSubsets(e.Data.N, e.Optimizer.Batch)}
-	if e.Model.Name == spec.Mean {
-		r.learner = newMean(e)
-	} else {
-		var err error
-		if r.learner, err = newClassifier(e, set); err != nil {
+	if set != nil {
+		if err := check(e, set); err != nil {
 			return nil, err
 		}
 	}
+	r := &Runner{sweeps: e, set: set, seed: seed}
+	if err := r.build(e); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Runner) build(e *spec.Experiment) (err error) {
+	r.experiment, r.batches = new(*e), optimizer.NewSubsets(e.Data.N, e.Optimizer.Batch)
+	if e.Model.Name == spec.Mean {
+		r.learner = newMean(r.experiment)
+	} else if r.learner, err = newClassifier(r.experiment, r.set); err != nil {
+		return err
+	}
 	r.params = r.learner.state()[0]
 	r.grad = f32.Floats(len(r.params))
-	return r, nil
+	return nil
 }
 
 // Begin starts a run.
 func (r *Runner) Begin(setting spec.Setting, run int) {
+	if e := r.sweeps.At(setting); e.Data.N == r.experiment.Data.N && e.Optimizer.Batch == r.experiment.Optimizer.Batch {
+		*r.experiment = *e
+	} else if err := r.build(e); err != nil {
+		panic(err) // New has built the model with the largest batch
+	}
 	r.setting, r.run = setting, uint64(run)
 	r.optimizer = optimizer.New(setting.Noise, r.experiment.Optimizer.Family)
 	r.learner.begin(montecarlo.Stream(r.seed, "train/sample", r.run), montecarlo.Stream(r.seed, "train/start", r.run), setting.LabelNoise)
@@ -94,8 +113,13 @@ func (r *Runner) Step(step int) bounds.Row {
 	y := (z + 1 + rng.Int32N(n-1)) % n
 	t := r.learner.probe(z, y, r.grad, rng)
 
+	fixed := 0.0
+	if pairs := r.experiment.Run.FixedPairs; pairs > 0 {
+		fixed = r.learner.pairDistance2((step - 1) % pairs)
+	}
+
 	row := bounds.NewRow(step)
-	if sum := loss + t.z + t.y + t.zFresh + t.zy + t.yFresh + t.zBatch; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if sum := fixed + loss + t.z + t.y + t.zFresh + t.zy + t.yFresh + t.zBatch; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		row.Diverged = true
 		return row
 	}
@@ -108,6 +132,10 @@ func (r *Runner) Step(step int) bounds.Row {
 	row.GradNorm2 = (t.z + t.y) / 2
 	row.Incoherence = t.incoherence(len(batch), slices.Contains(batch, z))
 	row.DeltaMax = math.Sqrt(max(t.zFresh, t.zy, t.yFresh))
+	row.SetVariance(t.zy, int(n), len(batch))
+	if r.experiment.Run.FixedPairs > 0 {
+		row.FixedDiscrepancy = fixed
+	}
 
 	r.optimizer.Step(r.params, r.grad, row.Eta, row.Alpha, rng)
 	return row

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
@@ -60,6 +61,32 @@ func gradients(c *classifier, examples []data.Example) (all [][]float64) {
 	return all
 }
 
+func meanOf(vectors [][]float64) []float64 {
+	sum := make([]float64, len(vectors[0]))
+	for _, v := range vectors {
+		floats.AddScaled(sum, 1/float64(len(vectors)), v)
+	}
+	return sum
+}
+
+func TestFixedPairsChangeNoOtherNumber(t *testing.T) {
+	plain, _ := start(t, pairFile, "optimizer.clip=0.3")
+	r, _ := start(t, pairFile, "optimizer.clip=0.3", "run.fixed_pairs=3")
+	c := r.learner.(*classifier)
+	for step := 1; step <= 7; step++ {
+		k := (step - 1) % 3
+		pair := gradients(c, []data.Example{c.sample.Train[k], c.sample.Test[k]})
+		row := r.Step(step)
+		if want := square(floats.Distance(pair[0], pair[1], 2)); math.Abs(row.FixedDiscrepancy-want) > 1e-5*want {
+			t.Errorf("step %d has %v, want %v", step, row.FixedDiscrepancy, want)
+		}
+		row.FixedDiscrepancy = math.NaN()
+		if got, want := string(row.AppendCSV(nil, 0)), string(plain.Step(step).AppendCSV(nil, 0)); got != want {
+			t.Errorf("with fixed pairs: %swithout: %s", got, want)
+		}
+	}
+}
+
 // At fixed weights, the mean of each column must be the mean over all the examples that it stands for.
 func TestRowsEstimateWhatTheBoundsNeed(t *testing.T) {
 	for _, overrides := range [][]string{{"optimizer.batch=6"}, {"optimizer.batch=3", "optimizer.clip=0.3"}, {"optimizer.batch=1"}} {
@@ -90,16 +117,29 @@ func TestRowsEstimateWhatTheBoundsNeed(t *testing.T) {
 		variance := func(m float64) float64 { return (pairs - incoherence) * (5 - m) / (4 * m) }
 		incoherence += size/6*variance(max(size-1, 1)) + (1-size/6)*variance(min(size, 5))
 
-		var got [4]montecarlo.Moments
+		centre, spread, batchSpread := meanOf(train), 0.0, 0.0
+		for _, z := range train {
+			spread += distance2(z, centre) / 6
+		}
+		batches := combin.Combinations(6, r.experiment.Optimizer.Batch)
+		for _, batch := range batches {
+			var members [][]float64
+			for _, i := range batch {
+				members = append(members, train[i])
+			}
+			batchSpread += distance2(meanOf(members), centre) / float64(len(batches))
+		}
+
+		var got [6]montecarlo.Moments
 		weights := slices.Clone(r.params)
 		for step := range 20_000 {
 			copy(r.params, weights)
 			row := r.Step(step + 1)
-			for i, value := range []float64{row.Discrepancy, row.SwapDiscrepancy, row.GradNorm2, row.Incoherence} {
+			for i, value := range []float64{row.Discrepancy, row.SwapDiscrepancy, row.GradNorm2, row.Incoherence, row.GradVariance, row.BatchIncoherence} {
 				got[i].Add(value)
 			}
 		}
-		for i, want := range []float64{discrepancy, swap, norm, incoherence} {
+		for i, want := range []float64{discrepancy, swap, norm, incoherence, spread, batchSpread} {
 			// The gradients are float32, which shows where clipping leaves no variance.
 			if interval := got[i].Student(1e-6); want < interval.Lo*(1-1e-5) || want > interval.Hi*(1+1e-5) {
 				t.Errorf("%v: column %d has the mean %v, want %v", overrides, i, interval, want)

@@ -34,13 +34,31 @@ func (r *Runner) Facts(set *data.Set) Facts {
 		facts.GradientBound = bound * roundingMargin
 	}
 	if set.Design != data.Population {
-		facts.SharedTest = set.HeldOut(r.experiment.Data.N)
+		facts.SharedTest = set.HeldOut(r.sweeps.Data.N)
 	}
 	return facts
 }
 
+// check makes the checks of each setting that need the data set.
+func check(e *spec.Experiment, set *data.Set) error {
+	for _, s := range e.Settings() {
+		at := e.At(s)
+		if err := set.Check(at); err != nil {
+			return err
+		}
+		if tested := set.TestSize(at.Data); e.Run.FixedPairs > tested {
+			return e.Errorf("run.fixed_pairs", "run.fixed_pairs = %d, but a run has %d test examples; each pair takes one of its own", e.Run.FixedPairs, tested)
+		}
+	}
+	return nil
+}
+
 // Known gathers what is known about a setting before it runs.
 func Known(e *spec.Experiment, s spec.Setting, facts Facts) bounds.Setting {
+	if e.Data.Name == spec.CSV { // the facts are those of the largest sample, and a smaller one leaves more rows to test on
+		facts.SharedTest += e.Data.N - s.N
+	}
+	e = e.At(s)
 	known := bounds.Setting{
 		N: e.Data.N, Batch: e.Optimizer.Batch,
 		Noise: string(s.Noise), Smoothness: optimizer.New(s.Noise, e.Optimizer.Family).Smoothness(),

@@ -27,9 +27,8 @@ func (e *Experiment) check(given values) error {
 			return err
 		}
 	}
-	_, scales := e.Optimizer.scale()
-	if count := len(e.Optimizer.Noise) * len(e.Data.LabelNoise) * len(scales); count > maxSettings {
-		return e.Errorf("optimizer", "the sweeps make %d settings; the limit is %d", count, maxSettings)
+	if count := e.combinations(); count > maxSettings {
+		return e.Errorf("optimizer", "the sweeps make %.0f settings; the limit is %d", count, maxSettings)
 	}
 	if count := len(e.Settings()) * e.Run.Runs; count > maxRuns {
 		return e.Errorf("run.runs", "the sweeps make %d runs in all; the limit is %d", count, maxRuns)
@@ -84,6 +83,7 @@ func (e *Experiment) checkData(given values) error {
 		{"data.augment", d.Images() || !d.Augment, images, func() { d.Augment = false }},
 		{"data.balanced", d.Name != Coin || !d.Balanced, "data with labels", func() { d.Balanced = false }},
 		{"data.label_noise", d.Name != Coin || slices.Max(d.LabelNoise) == 0, "data with labels", func() { d.LabelNoise = []float64{0} }},
+		{"run.fixed_pairs", d.Name != Coin || e.Run.FixedPairs == 0, "data with labels", func() { e.Run.FixedPairs = 0 }},
 		{"data.test", d.Name != Coin, "data with labels", func() { d.Test = 0 }},
 	} {
 		if err := e.only(given, rule.key, rule.applies, "data.name", rule.where, rule.reset); err != nil {
@@ -170,6 +170,18 @@ func (e *Experiment) Fit(defaultN int) error {
 }
 
 func (e *Experiment) checkLength() error {
+	for _, s := range e.Settings() {
+		if err := e.At(s).checkSetting(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Experiment) checkSetting(s Setting) error {
+	if e.Run.FixedPairs > e.Data.N {
+		return e.Errorf("run.fixed_pairs", "run.fixed_pairs = %d is larger than n = %d; each pair takes a training example of its own", e.Run.FixedPairs, e.Data.N)
+	}
 	if e.Optimizer.Batch > e.Data.N {
 		key := "optimizer.batch"
 		if e.Overridden("data.n") && !e.Overridden(key) {
@@ -183,11 +195,9 @@ func (e *Experiment) checkLength() error {
 	if e.Eta(e.Steps()) < smallest {
 		return e.Errorf("optimizer.decay", "optimizer.decay takes the step size below %g before the run ends", smallest)
 	}
-	for _, s := range e.Settings() {
-		for _, eta := range []float64{e.Eta(1), e.Eta(e.Steps())} {
-			if alpha := s.Alpha(eta); s.Scale != "" && (alpha < smallest || alpha > largest) {
-				return e.Errorf("optimizer."+s.Scale, "%s = %g at eta = %g means alpha = %g, outside %g to %g", s.Scale, s.Value, eta, alpha, smallest, largest)
-			}
+	for _, eta := range []float64{e.Eta(1), e.Eta(e.Steps())} {
+		if alpha := s.Alpha(eta); s.Scale != "" && (alpha < smallest || alpha > largest) {
+			return e.Errorf("optimizer."+s.Scale, "%s = %g at eta = %g means alpha = %g, outside %g to %g", s.Scale, s.Value, eta, alpha, smallest, largest)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 )
 
 // The limits of an experiment.
@@ -40,7 +41,7 @@ var (
 // keys holds every key of an experiment file, with the function that checks and stores its value.
 var keys = map[string]func(*Experiment, any) error{
 	"data.name":        into(oneOf(dataSets), func(e *Experiment) *string { return &e.Data.Name }),
-	"data.n":           into(whole(2, maxExamples), func(e *Experiment) *int { return &e.Data.N }),
+	"data.n":           intoSweep(whole(2, maxExamples), func(e *Experiment) (*int, *[]int) { return &e.Data.N, &e.Data.Ns }),
 	"data.test":        into(whole(1, maxExamples), func(e *Experiment) *int { return &e.Data.Test }),
 	"data.label_noise": into(sweep(between(0, 1)), func(e *Experiment) *[]float64 { return &e.Data.LabelNoise }),
 	"data.balanced":    into(boolean, func(e *Experiment) *bool { return &e.Data.Balanced }),
@@ -57,20 +58,21 @@ var keys = map[string]func(*Experiment, any) error{
 	"optimizer.noise":          into(sweep(noise), func(e *Experiment) *[]Noise { return &e.Optimizer.Noise }),
 	"optimizer.family.atoms":   into(list(between(-1e6, 1e6)), func(e *Experiment) *[]float64 { return &e.Optimizer.Family.Atoms }),
 	"optimizer.family.weights": into(list(positive), func(e *Experiment) *[]float64 { return &e.Optimizer.Family.Weights }),
-	"optimizer.batch":          into(whole(1, maxExamples), func(e *Experiment) *int { return &e.Optimizer.Batch }),
-	"optimizer.eta":            into(positive, func(e *Experiment) *float64 { return &e.Optimizer.Eta }),
+	"optimizer.batch":          intoSweep(whole(1, maxExamples), func(e *Experiment) (*int, *[]int) { return &e.Optimizer.Batch, &e.Optimizer.Batches }),
+	"optimizer.eta":            intoSweep(positive, func(e *Experiment) (*float64, *[]float64) { return &e.Optimizer.Eta, &e.Optimizer.Etas }),
 	"optimizer.decay.rate":     into(between(smallest, 1), func(e *Experiment) *float64 { return &e.Optimizer.Decay.Rate }),
 	"optimizer.decay.every":    into(whole(1, maxSteps), func(e *Experiment) *int { return &e.Optimizer.Decay.Every }),
 	"optimizer.decay.power":    into(between(0, 2), func(e *Experiment) *float64 { return &e.Optimizer.Decay.Power }),
 	"optimizer.alpha":          into(sweep(positive), func(e *Experiment) *[]float64 { return &e.Optimizer.Alpha }),
 	"optimizer.beta":           into(sweep(positive), func(e *Experiment) *[]float64 { return &e.Optimizer.Beta }),
 	"optimizer.sigma":          into(sweep(positive), func(e *Experiment) *[]float64 { return &e.Optimizer.Sigma }),
-	"optimizer.clip":           into(positive, func(e *Experiment) *float64 { return &e.Optimizer.Clip }),
+	"optimizer.clip":           intoSweep(positive, func(e *Experiment) (*float64, *[]float64) { return &e.Optimizer.Clip, &e.Optimizer.Clips }),
 
 	"run.epochs":         into(whole(1, maxSteps), func(e *Experiment) *int { return &e.Run.Epochs }),
 	"run.steps":          into(whole(1, maxSteps), func(e *Experiment) *int { return &e.Run.Steps }),
 	"run.runs":           into(whole(1, maxRuns), func(e *Experiment) *int { return &e.Run.Runs }),
 	"run.evaluate_every": into(whole(1, maxSteps), func(e *Experiment) *int { return &e.Run.EvaluateEvery }),
+	"run.fixed_pairs":    into(whole(0, maxExamples), func(e *Experiment) *int { return &e.Run.FixedPairs }),
 }
 
 // A reader checks a decoded TOML value. Its error continues a sentence that starts with the key.
@@ -158,11 +160,11 @@ func noise(value any) (Noise, error) {
 	if trials, ok := Noise(name).Trials(); ok && 1 <= trials && trials < maxList {
 		return Noise(fmt.Sprintf("binomial(%d)", trials)), nil
 	}
-	switch family, _, _ := strings.Cut(name, "("); family {
-	case "binomial":
-		return "", mustBe(fmt.Sprintf("binomial(n) with a whole n from 1 to %d", maxList-1), value)
-	case "poisson", "geometric", "exponential", "gamma", "gamma_family":
+	family, _, _ := strings.Cut(name, "(")
+	if kind, found := bounds.FamilyNamed(family); found && !kind.Smooth {
 		return "", fmt.Errorf("%s is not a smooth family: its variance has no upper limit, so no bound covers it", family)
+	} else if family == "binomial" {
+		return "", mustBe(fmt.Sprintf("binomial(n) with a whole n from 1 to %d", maxList-1), value)
 	}
 	name, err := oneOf([]string{string(Gaussian), string(Rademacher), string(Bernoulli), "binomial(n)", string(Finite), string(SGD), string(Sign)})(value)
 	return Noise(name), err

@@ -249,11 +249,21 @@ var synonyms = map[string]string{
 	"batch_size": "optimizer.batch", "seeds": "run.runs", "dataset": "data.name",
 }
 
+// unsupported are keys of other frameworks for what train does not do, so that none is taken for a misspelling.
+var unsupported = []string{
+	"momentum", "nesterov", "dampening", "betas", "beta1", "beta2", "beta_1", "beta_2", "adam", "amsgrad", "eps", "epsilon",
+	"weight_decay", "dropout", "shuffle", "warmup", "warmup_steps",
+}
+
 func (e *Experiment) unknownKey(key string) error {
 	known := append(slices.Sorted(maps.Keys(keys)), tables...)
 	last := strings.ToLower(key[strings.LastIndexByte(key, '.')+1:])
 	if last == "seed" {
 		return e.Errorf(key, "unknown key %s; give the seed with --seed", terminal.Inert(key))
+	}
+	if slices.Contains(unsupported, last) {
+		return e.Errorf(key, "%s is not supported: train takes plain noisy gradient steps. A trace from your own loop is supported: "+
+			"log one, and run lemmacheck bound trace.csv --n N --batch B, with --bounds FILE for a bound that covers your method", terminal.Inert(key))
 	}
 	nearest, ok := synonyms[last]
 	if !ok {

@@ -2,7 +2,6 @@
 package spec
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -30,6 +29,7 @@ const (
 )
 
 // Experiment is a checked experiment file with its defaults filled in.
+// Where n, batch, eta or clip is swept, the plural field has the list and the other its greatest; see At.
 // Its JSON form, which run folders keep, has the file's keys.
 type Experiment struct {
 	Name      string    `json:"name"`
@@ -44,7 +44,8 @@ type Experiment struct {
 // Data is the [data] table.
 type Data struct {
 	Name       string    `json:"name"`
-	N          int       `json:"n"`              // 0 until Fit gives it the data set's default
+	N          int       `json:"n"` // 0 until Fit gives it the data set's default
+	Ns         []int     `json:"-"`
 	Test       int       `json:"test,omitempty"` // 0 is every test example
 	LabelNoise []float64 `json:"label_noise"`
 	Balanced   bool      `json:"balanced,omitempty"`
@@ -73,6 +74,10 @@ type Optimizer struct {
 	Beta   []float64 `json:"beta,omitempty"`
 	Sigma  []float64 `json:"sigma,omitempty"`
 	Clip   float64   `json:"clip,omitempty"`
+
+	Batches []int     `json:"-"`
+	Etas    []float64 `json:"-"`
+	Clips   []float64 `json:"-"`
 }
 
 // Family is the base measure of the noise "finite".
@@ -94,6 +99,7 @@ type Run struct {
 	Steps         int `json:"steps,omitempty"`
 	Runs          int `json:"runs"`
 	EvaluateEvery int `json:"evaluate_every,omitempty"` // in epochs
+	FixedPairs    int `json:"fixed_pairs,omitempty"`
 }
 
 // maxEvaluations limits how often a run is evaluated when the file does not say.
@@ -139,72 +145,6 @@ func (e *Experiment) Eta(step int) float64 {
 		return e.Optimizer.Eta * math.Pow(d.Rate, float64((step-1)/e.StepsPerEpoch()/d.Every))
 	}
 	return e.Optimizer.Eta
-}
-
-// Setting is one point of an experiment's sweeps.
-type Setting struct {
-	Name       string
-	Noise      Noise
-	LabelNoise float64
-	// Scale is the key that sets the noise's scale, and is empty for a baseline.
-	Scale string
-	Value float64
-}
-
-// Alpha is the noise scale at a step of size eta. The quantity that the file names stays fixed as eta decays.
-func (s Setting) Alpha(eta float64) float64 {
-	switch s.Scale {
-	case "beta":
-		return math.Sqrt(2 / (s.Value * eta))
-	case "sigma":
-		return s.Value / eta
-	}
-	return s.Value
-}
-
-func (o *Optimizer) scale() (key string, values []float64) {
-	switch {
-	case o.Beta != nil:
-		return "beta", o.Beta
-	case o.Sigma != nil:
-		return "sigma", o.Sigma
-	}
-	return "alpha", o.Alpha
-}
-
-// Settings lists every combination of the swept values. A baseline has no noise to scale, so it appears once.
-func (e *Experiment) Settings() []Setting {
-	var settings []Setting
-	scale, values := e.Optimizer.scale()
-	for _, noise := range e.Optimizer.Noise {
-		for _, labelNoise := range e.Data.LabelNoise {
-			s := Setting{Noise: noise, LabelNoise: labelNoise}
-			if noise.Baseline() {
-				settings = append(settings, e.named(s))
-				continue
-			}
-			for _, value := range values {
-				s.Scale, s.Value = scale, value
-				settings = append(settings, e.named(s))
-			}
-		}
-	}
-	return settings
-}
-
-func (e *Experiment) named(s Setting) Setting {
-	words := []string{e.Name}
-	if len(e.Optimizer.Noise) > 1 {
-		words = append(words, string(s.Noise))
-	}
-	if len(e.Data.LabelNoise) > 1 {
-		words = append(words, fmt.Sprintf("label_noise=%g", s.LabelNoise))
-	}
-	if _, values := e.Optimizer.scale(); len(values) > 1 && s.Scale != "" {
-		words = append(words, fmt.Sprintf("%s=%g", s.Scale, s.Value))
-	}
-	s.Name = strings.Join(words, " ")
-	return s
 }
 
 // Noise names an exponential family or a noise-free baseline.

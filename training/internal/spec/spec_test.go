@@ -56,7 +56,11 @@ func TestBadFileNamesItsPlaceAndCause(t *testing.T) {
 		{"n = 1000", "n =\u00a01000", "x.toml:3:4: unexpected character U+00A0;"},
 		{"eta = 0.004", "eta = nan", "optimizer.eta must be a number"},
 		{"eta = 0.004", "eta = -1", "optimizer.eta must be a positive number"},
-		{"eta = 0.004", "eta = [0.1, 0.2]", "not a list"},
+		{"epochs = 5", "epochs = [1, 2]", "not a list"},
+		{"eta = 0.004", "eta = 0.004\nmomentum = 0.9", "x.toml:9:1: optimizer.momentum is not supported: train takes plain noisy gradient steps. A trace from your own loop is"},
+		{"n = 1000", "n = [50, 1000]", "optimizer.batch = 100 is larger than n = 50"},
+		{"epochs = 5", "epochs = 5\nfixed_pairs = 1001", "run.fixed_pairs = 1001 is larger than n = 1000"},
+		{"beta = 5000", "beta = 1\nnoise = \"gamma(2)\"", "not a smooth family"},
 		{"beta = 5000", "beta = []", "is an empty list"},
 		{"beta = 5000", "beta = [1, 2, 1.0]", "lists 1 twice"},
 		{"beta = 5000", "sigma = 1e20", "means alpha = 2.5e+22"},
@@ -144,6 +148,20 @@ func TestSweepsCrossAndABaselineAppearsOnce(t *testing.T) {
 	}
 }
 
+func TestSweptSizesGiveEachSettingItsLength(t *testing.T) {
+	e := parse(t, sample, "data.n=[200, 1000]", "optimizer.batch=[100, 50]", "optimizer.eta=[0.5]")
+	got := map[string]int{}
+	for _, s := range e.Settings() {
+		if got[s.Name] = e.At(s).Steps(); e.At(s).Eta(1) != 0.5 {
+			t.Errorf("%s starts with eta = %v", s.Name, e.At(s).Eta(1))
+		}
+	}
+	want := map[string]int{"x n=200 batch=100": 10, "x n=200 batch=50": 20, "x n=1000 batch=100": 50, "x n=1000 batch=50": 100}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestSchedules(t *testing.T) {
 	e := parse(t, sample)
 	for step, want := range map[int]float64{1: 0.004, 20: 0.004, 21: 0.002, 50: 0.001} {
@@ -176,6 +194,7 @@ func TestSchedules(t *testing.T) {
 func TestJSONKeepsTheExperiment(t *testing.T) {
 	for _, overrides := range [][]string{
 		nil,
+		{"data.n=[200, 100]", "optimizer.batch=[1, 2]", "optimizer.eta=[0.1, 0.2]", "optimizer.clip=[1, 2]", "optimizer.decay=", "run.fixed_pairs=3"},
 		{"data.name=cifar10", "data.augment=false", "data.balanced=true", "data.test=5", "optimizer.clip=1"},
 		{"data.name=coin", "model.name=mean", "optimizer.decay.power=1", "optimizer.noise=finite", "optimizer.family.atoms=[0, 2]"},
 		{"data.name=csv", "data.path=a.csv", "data.label=y", "data.ignore=id", "model.name=mlp"},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
+	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/runner"
 )
 
@@ -30,8 +31,13 @@ func (s *study) announce(ctx context.Context, r *runner.Runner, left int) error 
 	rounds := (len(s.jobs) + s.Jobs - 1) / s.Jobs
 	seconds *= float64(rounds) / float64(len(s.jobs)) * max(1, float64(s.Jobs)/float64(runtime.GOMAXPROCS(0)))
 	if seconds >= longRun.Seconds() && ctx.Err() == nil {
-		fmt.Fprintf(s.Log, "%s: %d runs of %d steps, %d at a time. Estimated time: %s.\n",
-			terminal.Inert(s.experiment.Name), len(s.jobs), s.experiment.Steps(), s.Jobs, roughly(seconds))
+		longest := slices.MaxFunc(s.jobs, func(a, b folder.Job) int { return s.tally.steps(a) - s.tally.steps(b) })
+		length := fmt.Sprint(s.tally.steps(longest))
+		if slices.ContainsFunc(s.jobs, func(job folder.Job) bool { return s.tally.steps(job) != s.tally.steps(longest) }) {
+			length = "up to " + length
+		}
+		fmt.Fprintf(s.Log, "%s: %d runs of %s steps, %d at a time. Estimated time: %s.\n",
+			terminal.Inert(s.experiment.Name), len(s.jobs), length, s.Jobs, roughly(seconds))
 		if s.folder == nil {
 			fmt.Fprintln(s.Log, "Nothing is being saved. With --out DIR, an interrupted experiment resumes.")
 		}
@@ -41,7 +47,7 @@ func (s *study) announce(ctx context.Context, r *runner.Runner, left int) error 
 
 // secondsPerStep times a few steps of a throwaway run, and adds a step's share of the evaluations.
 func (s *study) secondsPerStep(ctx context.Context, r *runner.Runner, maxSteps int) float64 {
-	e := s.experiment
+	e := s.tally.experiments[s.jobs[0].Setting]
 	r.Begin(s.tally.settings[s.jobs[0].Setting], 0)
 	r.Step(1) // the first step also touches the model's memory
 	step := timed(ctx, maxSteps, func() { r.Step(1) })

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 )
@@ -20,7 +21,7 @@ type group struct {
 }
 
 // Merge returns the result of each experiment that the run folders hold.
-func Merge(paths []string) ([]wire.Train, error) {
+func Merge(paths []string, own *bounds.Set) ([]wire.Train, error) {
 	var groups []*group
 	for _, path := range paths {
 		manifest, err := folder.ReadManifest(path)
@@ -44,7 +45,7 @@ func Merge(paths []string) ([]wire.Train, error) {
 		if err := g.checkComplete(groups); err != nil {
 			return nil, err
 		}
-		result, err := g.result()
+		result, err := g.resultWith(own)
 		if err != nil {
 			return nil, err
 		}
@@ -97,12 +98,16 @@ func (g *group) checkComplete(groups []*group) error {
 	return errors.New(message)
 }
 
-func (g *group) result() (wire.Train, error) {
-	t, err := newTally(g.manifest)
+func (g *group) result(own *bounds.Set) (wire.Train, error) {
+	t, err := newTally(g.manifest, own)
 	if err != nil {
 		return wire.Train{}, fmt.Errorf("%s: %w", g.first, err)
 	}
-	h := newHistory()
+	// Shards that two versions began have the columns of the earlier one in common.
+	h, shared := newHistory(), g.manifest.Layout()
+	for _, runs := range g.shards {
+		shared = min(shared, runs.Manifest.Layout())
+	}
 	for index := range g.count {
 		shard, path := folder.Shard{Index: index, Count: g.count}, g.shards[index].Path
 		for _, job := range shard.Jobs(g.manifest.Experiment) {
@@ -115,8 +120,15 @@ func (g *group) result() (wire.Train, error) {
 			case err != nil:
 				return wire.Train{}, err
 			}
-			h.add(job, run)
-			if err := t.add(t.next, job, run.Record); err != nil {
+			if h.add(job, run); own != nil && run.LostRows != nil {
+				return wire.Train{}, fmt.Errorf("%w; %w", run.LostRows, errNoRows)
+			}
+			shared.Forget(run.Trace)
+			record, err := t.withOwnBounds(job, run.Record, func(into *bounds.Run) error { return g.shards[index].AddRows(run, shared, into) })
+			if err == nil {
+				err = t.add(t.next, job, record)
+			}
+			if err != nil {
 				return wire.Train{}, fmt.Errorf("%s: %w", path, err)
 			}
 		}

@@ -37,7 +37,7 @@ func (s *study) survey(ctx context.Context, r *runner.Runner, total int) (done i
 		})
 		_, err := s.folder.Adopt(job)
 		if err == nil {
-			done += s.experiment.Steps()
+			done += s.tally.steps(job)
 			continue
 		}
 		if damage, ok := errors.AsType[*folder.Damage](err); ok {

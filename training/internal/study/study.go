@@ -17,6 +17,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
 	"github.com/lemmacheck/lemmacheck/internal/base/version"
+	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/internal/output/progress"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/training/internal/data"
@@ -33,6 +34,7 @@ type Options struct {
 	Shard           folder.Shard
 	CheckpointEvery time.Duration
 	Log             io.Writer
+	Bounds          *bounds.Set
 }
 
 // study is the state that the workers share.
@@ -65,7 +67,10 @@ func Run(ctx context.Context, experiment spec.Experiment, options Options) (wire
 		defer s.folder.Close()
 		// Another machine may have rounded them otherwise, and the runs must all have the same.
 		manifest.Facts = s.folder.Manifest.Facts
-		if s.tally, err = newTally(manifest); err != nil {
+		if err := s.keepBounds(); err != nil {
+			return wire.Train{}, err
+		}
+		if s.tally, err = newTally(manifest, s.Bounds); err != nil {
 			return wire.Train{}, err
 		}
 	}
@@ -108,7 +113,8 @@ func (s *study) prepare(ctx context.Context) (*runner.Runner, folder.Manifest, e
 		return nil, manifest, err
 	}
 	manifest.Facts = first.Facts(s.set)
-	s.tally, err = newTally(manifest)
+	s.warnOfColumns()
+	s.tally, err = newTally(manifest, s.Bounds)
 	return first, manifest, err
 }
 
@@ -124,7 +130,10 @@ func (s *study) load(ctx context.Context) (*data.Set, error) {
 }
 
 func (s *study) run(ctx context.Context, first *runner.Runner) (wire.Train, error) {
-	total := len(s.jobs) * s.experiment.Steps()
+	total := 0
+	for _, job := range s.jobs {
+		total += s.tally.steps(job)
+	}
 	done, err := s.survey(ctx, first, total)
 	if err != nil {
 		return wire.Train{}, err

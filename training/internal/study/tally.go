@@ -18,7 +18,10 @@ type tally struct {
 	manifest folder.Manifest
 	settings []spec.Setting
 	known    []bounds.Setting
-	sums     []sum
+	// experiments has that of each setting, with its own n, batch, eta and clip.
+	experiments []*spec.Experiment
+	own         *bounds.Set
+	sums        []sum
 
 	mutex   sync.Mutex
 	next    int
@@ -38,18 +41,25 @@ type sum struct {
 	seconds, stepSeconds float64
 }
 
-func newTally(m folder.Manifest) (*tally, error) {
-	t := &tally{manifest: m, settings: m.Experiment.Settings(), waiting: map[int]ended{}}
+func newTally(m folder.Manifest, own *bounds.Set) (*tally, error) {
+	t := &tally{manifest: m, settings: m.Experiment.Settings(), own: own, waiting: map[int]ended{}}
 	for _, s := range t.settings {
 		known := runner.Known(m.Experiment, s, m.Facts)
 		summary, err := bounds.NewSummary(known)
+		if err == nil {
+			err = summary.SetBounds(own)
+		}
 		if err != nil {
 			return nil, m.Experiment.Errorf("optimizer", "%w", err)
 		}
 		t.known, t.sums = append(t.known, known), append(t.sums, sum{summary: summary})
+		t.experiments = append(t.experiments, m.Experiment.At(s))
 	}
 	return t, nil
 }
+
+// steps is the length of a job's run.
+func (t *tally) steps(job folder.Job) int { return t.experiments[job.Setting].Steps() }
 
 // add takes the record of the job at that position, from 0, among the jobs being summed.
 func (t *tally) add(position int, job folder.Job, record *folder.Record) error {
@@ -97,6 +107,7 @@ func (t *tally) result(shard folder.Shard) (wire.Train, error) {
 		}
 		result.Experiments = append(result.Experiments, experiment)
 	}
+	result.Closest = bounds.Closest(result.Experiments)
 	if !result.Partial && m.Experiment.Data.Images() {
 		result.Findings = findings.Judge(result.Experiments, m.Facts.Classes)
 	}
@@ -105,12 +116,13 @@ func (t *tally) result(shard folder.Shard) (wire.Train, error) {
 
 // describe adds what the traces do not tell.
 func (t *tally) describe(result *wire.Experiment, setting spec.Setting, s sum) {
-	e := t.manifest.Experiment
+	e := t.manifest.Experiment.At(setting)
 	result.Name = setting.Name
 	eta := e.Eta(1)
 	result.Sweep = &wire.SweepPoint{
 		Group: e.Name, Data: e.Data.Name, Model: e.Model.Name,
 		Noise: string(setting.Noise), Scale: wire.NoiseScale(setting.Scale), Eta: eta, LabelNoise: setting.LabelNoise,
+		N: setting.N, Batch: setting.Batch, Clip: setting.Clip,
 	}
 	if !setting.Noise.Baseline() {
 		alpha := setting.Alpha(eta)

@@ -11,6 +11,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/bounds"
 	"github.com/lemmacheck/lemmacheck/training/internal/folder"
 	"github.com/lemmacheck/lemmacheck/training/internal/runner"
+	"github.com/lemmacheck/lemmacheck/training/internal/spec"
 )
 
 // redrawEvery spaces a worker's calls to the progress bar, which takes a lock.
@@ -45,6 +46,11 @@ func (w *worker) work(ctx context.Context) (err error) {
 			return err
 		}
 		w.history.add(w.jobs[next], folder.Ended{Record: w.record})
+		if job := w.jobs[next]; w.folder != nil {
+			if w.record, err = w.tally.withOwnBounds(job, w.record, func(run *bounds.Run) error { return w.folder.AddRowsOf(job, run) }); err != nil {
+				return err
+			}
+		}
 		if err := w.tally.add(next, w.jobs[next], w.record); err != nil {
 			return err
 		}
@@ -59,7 +65,7 @@ func (w *worker) obtain(ctx context.Context, job folder.Job) (err error) {
 		w.record, err = w.folder.Adopt(job)
 		// The survey has named the damage.
 		if _, damaged := errors.AsType[*folder.Damage](err); !damaged && !errors.Is(err, fs.ErrNotExist) {
-			w.advance(w.experiment.Steps())
+			w.advance(w.tally.steps(job))
 			return err
 		}
 	}
@@ -75,15 +81,20 @@ func (w *worker) obtain(ctx context.Context, job folder.Job) (err error) {
 	}
 	if w.record == nil {
 		w.record = &folder.Record{}
-		if w.record.Trace, err = bounds.NewRun(w.tally.known[job.Setting]); err != nil {
+		if w.folder == nil {
+			w.record.Trace, err = w.tally.sums[job.Setting].summary.NewRun()
+		} else {
+			w.record.Trace, err = bounds.NewRun(w.tally.known[job.Setting])
+		}
+		if err != nil {
 			return err
 		}
 	}
 	w.advance(w.record.Steps)
-	if err := w.train(ctx); err != nil {
+	if err := w.train(ctx, w.tally.experiments[job.Setting]); err != nil {
 		return err
 	}
-	w.advance(w.experiment.Steps() - w.record.Steps)
+	w.advance(w.tally.steps(job) - w.record.Steps)
 	if w.journal == nil {
 		return nil
 	}
@@ -91,10 +102,10 @@ func (w *worker) obtain(ctx context.Context, job folder.Job) (err error) {
 }
 
 // train takes the run's remaining steps, or stops where it diverges.
-func (w *worker) train(ctx context.Context) error {
+func (w *worker) train(ctx context.Context, e *spec.Experiment) error {
 	w.lap()
 	w.saved = w.now
-	for step := w.record.Steps + 1; step <= w.experiment.Steps(); step++ {
+	for step := w.record.Steps + 1; step <= e.Steps(); step++ {
 		if w.journal != nil && step > 1 && (ctx.Err() != nil || w.now.Sub(w.saved) >= w.CheckpointEvery) {
 			if err := w.journal.Checkpoint(w.record, w.runner.State()); err != nil {
 				return err
@@ -108,7 +119,7 @@ func (w *worker) train(ctx context.Context) error {
 
 		row := w.runner.Step(step)
 		w.record.StepSeconds += w.lap()
-		if !row.Diverged && w.experiment.Evaluates(step) {
+		if !row.Diverged && e.Evaluates(step) {
 			// An interruption here leaves a step half recorded, so the last checkpoint stands.
 			if err := w.runner.Evaluate(ctx, &row); err != nil {
 				return err
@@ -123,6 +134,9 @@ func (w *worker) train(ctx context.Context) error {
 }
 
 func (w *worker) log(row bounds.Row) error {
+	if w.folder != nil { // one that an earlier version began keeps its columns
+		row = w.folder.Manifest.Layout().Keep(row)
+	}
 	if err := w.record.Trace.Add(row); err != nil {
 		return &fault.Error{Cause: fmt.Sprintf("the trace refused step %d: %v", row.Step, err)}
 	}
