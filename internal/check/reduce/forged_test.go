@@ -132,3 +132,15 @@ func TestASeqIsWellFormedAtEverySize(t *testing.T) {
 		}
 	}
 }
+
+// Each inner mean is 0, but both signs of the joint one diverge: under gaussian, and under exponential where a < u.
+func TestAJointMeanUnderAFamilyIsNotTakenDrawByDraw(t *testing.T) {
+	for _, lines := range []string{
+		"for F in smooth_families, u in reals; show E(exp(x^2)*(y - grad_psi(F, u)) for x, y ~ F(u)) == 0",
+		"for F in families, u, a in natural(F, 1); show E(exp(-dot(a, x))*(y[1] - grad_psi(F, u)[1]) for x ~ F(u), y ~ F(u)) == 0",
+	} {
+		if err := check(t, lines, Plan{}); err == nil || !strings.Contains(err.Error(), "nest two means") {
+			t.Errorf("%s: %v", lines, err)
+		}
+	}
+}

@@ -136,6 +136,10 @@ func (e *evaluator) drawn(clauses []term.Clause, name int, in *env, body func(in
 		return e.drawn(clauses[1:], 0, in, body)
 	}
 	law, symbol := e.node(clauses[0].Law, in), clauses[0].Symbols[name]
+	// Several draws have one joint mean, which may not exist though each inner mean is 0. Finitely many outer atoms rule that out.
+	if e.Atom(law).Kind == tilted && (name+1 < len(clauses[0].Symbols) || len(clauses) > 1) {
+		panic(refuse("a draw from a family is followed by another in the same mean, for which there is no general rule; nest two means"))
+	}
 	if a := e.Atom(law); a.Name == anyLaw && a.Kind == composite && e.Draws[a.Args[1]] == "" {
 		e.Draws[a.Args[1]] = symbol.Name
 	}
