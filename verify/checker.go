@@ -27,10 +27,11 @@ type checker struct {
 
 	shapes []*shape
 	// covered says that the shapes are the whole claim.
-	covered  bool
-	tally    search.Tally
-	suspects []suspect
-	steps    judgedSteps
+	covered   bool
+	tally     search.Tally
+	suspects  []suspect
+	unsettled unsettled
+	steps     judgedSteps
 	// few keeps the search to the simplest shapes.
 	few bool
 	// needsSteps says that the claim, with some value of its const, was proved by its steps. Other values are tried only so.
@@ -77,6 +78,7 @@ const (
 	stageNearMiss
 	stageSimpler
 	stageGlance
+	stageTight
 )
 
 func (c *checker) stream(s stage, index ...uint64) *rand.Rand {

@@ -91,10 +91,10 @@ func (e example) unshown() string {
 
 // standing is a point that the search has found, or nil if it does not have its status once it is written and read back.
 func (c *checker) standing(ctx context.Context, claim *instance.Claim, p *problem.Problem, point *problem.Point, want certify.Status) *problem.Point {
-	if point == nil || !p.Rereads {
+	if point == nil || !p.Rereads && !holdsRoot(*point) {
 		return point
 	}
-	if c.unshown >= mostUnshown && certify.Judge(ctx, p, *point).Status != want {
+	if p.Rereads && c.unshown >= mostUnshown && certify.Judge(ctx, p, *point).Status != want {
 		return nil
 	}
 	written := located{p, *point}.write()
@@ -106,6 +106,11 @@ func (c *checker) standing(ctx context.Context, claim *instance.Claim, p *proble
 		c.doubt = fmt.Sprintf("the claim seems to fail at %v, but that point %s", written, e.unshown())
 	}
 	return nil
+}
+
+// holdsRoot reports whether a point spells out the solution of an equation, which may read back in another form.
+func holdsRoot(point problem.Point) bool {
+	return slices.ContainsFunc(point.Values, point.Graph.HasFold)
 }
 
 // establishedExample is admissibleExample for shapes whose points must be read back, which come tightest first.

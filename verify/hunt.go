@@ -60,6 +60,7 @@ func (c *checker) tryWitnesses(ctx context.Context) (found findings, err error) 
 			c.tally.Add(out.Tally)
 			found.note(p, c.standing(ctx, c.claim, p, out.Counterexample, certify.Fails), c.standing(ctx, c.claim, p, out.Undefined, certify.Undefined))
 			c.suspect(p, out.Suspects...)
+			c.unsettled.note(p, out.Unsettled)
 		} else if p.Rereads {
 			remark, err := c.tryWritten(ctx, located{p, point}.write(), &found)
 			if err != nil {
@@ -73,6 +74,8 @@ func (c *checker) tryWitnesses(ctx context.Context) (found findings, err error) 
 			c.tally.Add(search.Tally{Trials: 1, Admissible: 1})
 			if j.Status == certify.Undecided && certify.Samples(p) {
 				c.suspect(p, search.Suspect{Point: point, Excess: math.Inf(1)})
+			} else if j.Status == certify.Undecided {
+				c.warnings = append(c.warnings, fmt.Sprintf("witness %d %s", i+1, example{located: located{p, point}, judgement: j}.unshown()))
 			}
 		}
 		if found.counterexample != nil {
@@ -143,7 +146,7 @@ func (c *checker) search(ctx context.Context, found *findings) error {
 			return nil
 		}
 	}
-	return nil
+	return c.searchTight(ctx, found)
 }
 
 // persist searches on, where more effort is likeliest to pay, in a claim that was not proved: through the
@@ -201,6 +204,7 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 			c.tally.Add(out.Tally)
 		}
 		task.distinct.Merge(out.Distinct)
+		c.unsettled.note(task.problem, out.Unsettled)
 		c.beyondRules = cmp.Or(c.beyondRules, out.BeyondRules)
 		if found.undefined == nil {
 			found.note(task.problem, nil, c.standing(ctx, c.claim, task.problem, out.Undefined, certify.Undefined))

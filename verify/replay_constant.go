@@ -33,7 +33,7 @@ func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant)
 	if c.Witnessed != nil {
 		witnessed, readable := constantValue(*c.Witnessed)
 		ruledOut, alsoReadable := constantValue(c.RuledOut)
-		if !readable || !alsoReadable || !isWithin(witnessed, ruledOut, big.NewRat(1, 100_000_000)) {
+		if !readable || !alsoReadable || !isWithin(witnessed, ruledOut, big.NewRat(1, 100_000_000)) && !areNextLengths(claim, witnessed, ruledOut) {
 			return errors.New("the witnessed constant is not the one that its point rules out")
 		}
 	}
@@ -55,6 +55,12 @@ func replayConstant(ctx context.Context, claim *instance.Claim, c wire.Constant)
 		}
 	}
 	return nil
+}
+
+// areNextLengths reports whether the claim's const is a length, of which no value lies between a and b.
+func areNextLengths(claim *instance.Claim, a, b *big.Rat) bool {
+	_, isLength := lengthConst(claim)
+	return isLength && a.IsInt() && b.IsInt() && new(big.Int).Sub(a.Num(), b.Num()).CmpAbs(big.NewInt(1)) == 0
 }
 
 // pointsTheRightWay reports whether a constant's direction leads from its proved and its witnessed value to the one ruled out.

@@ -31,7 +31,7 @@ type shape struct {
 
 	tightest, plain *problem.Point
 	tidy            func(context.Context) problem.Point
-	distinct        search.Fingerprints
+	distinct        search.Passes
 	margin          float64
 	exhausted       bool
 }

@@ -31,6 +31,9 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	if err != nil {
 		return r, err
 	}
+	if stated, ok := lengthConst(c.claim); ok {
+		return c.bracketLength(ctx, r, stated)
+	}
 	// A general proof at the value that a few small shapes rule out settles the matter, and saves lowering the large ones.
 	if r.Verdict == Proved && c.isProved && !c.covered {
 		if settled, err := c.bracket(ctx, r, true); err != nil || settled.Constant.Proved != nil {
@@ -74,7 +77,10 @@ func (c *checker) bracket(ctx context.Context, r Result, few bool) (_ Result, er
 		err = t.proveNear(ctx, r.Constant)
 	}
 	if err == nil && r.Constant.Proved == nil && general.Applies(c.claim.Typed()) {
-		err = t.sharpenInGeneral(ctx, r.Constant, stated, r.Verdict == Proved)
+		ruledOut := r.Constant.RuledOut
+		if err = t.sharpenInGeneral(ctx, r.Constant, stated, r.Verdict == Proved); err == nil && r.Constant.RuledOut != ruledOut {
+			err = t.followPoint(ctx, r.Constant)
+		}
 	}
 	if r.Constant.Proved == nil && r.Verdict == Proved && (!few || t.covered) {
 		r.Constant.Proved, r.Constant.Proofs = &r.Constant.Stated, r.Certificate.Proofs
@@ -163,7 +169,7 @@ func (t *tightener) push(ctx context.Context, s stage, shapes []int, value *big.
 // refutes reports whether a point of a shape, which has the value as its last coordinate, is a counterexample.
 func (t *tightener) refutes(ctx context.Context, shape int, value *big.Rat, point problem.Point) bool {
 	p := t.shapes[shape].problem
-	if !p.Rereads {
+	if !p.Rereads && !holdsRoot(point) {
 		return certify.Judge(ctx, p, point).Status == certify.Fails
 	}
 	changed, err := t.claim.WithConst(expr.FormatRat(value))
@@ -203,14 +209,14 @@ func (t *tightener) record(ctx context.Context, constant *wire.Constant, settled
 		constant.Detail = "no value was found at which the claim fails"
 		return nil
 	case t.best.Limit == nil:
-		constant.Detail = "one point fails for every value that was tried"
+		constant.Detail = failsThroughout
 	case !settled:
 		constant.Detail = "the search was still gaining when it stopped, so there may be no best value"
 	}
 	constant.Direction = directions[t.best.Weaker]
 	constant.RuledOut = expr.FormatRat(t.best.Value)
 	at := located{t.shapes[t.bestShape].problem, t.best.Shrunk(ctx)}
-	if at.problem.Rereads && !t.refutes(ctx, t.bestShape, t.best.Value, at.point) {
+	if (at.problem.Rereads || holdsRoot(at.point)) && !t.refutes(ctx, t.bestShape, t.best.Value, at.point) {
 		at.point = t.best.Point
 	}
 	constant.Point = at.write()
@@ -226,6 +232,7 @@ func (t *tightener) record(ctx context.Context, constant *wire.Constant, settled
 	}
 	if t.best.Limit != nil {
 		constant.Witnessed = new(decimal(t.best.Limit))
+		return t.followPoint(ctx, constant)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package verify_test
 import (
 	"math"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -85,5 +86,29 @@ func TestThePointThatBoundsAConstantIsShort(t *testing.T) {
 	got := tighten(t, parse(t, "claim c; for p in [0, 1]; for t in [-10, 10]; const C = 1; show log(1 - p + p*exp(t)) - p*t <= C*t^2"), 60_000)
 	if point := got.Point.Texts(); len(point["p"])+len(point["t"]) > 24 {
 		t.Errorf("got %v", point)
+	}
+}
+
+func TestTightenFollowsSumsOverWholeNumbers(t *testing.T) {
+	for lines, want := range map[string]string{
+		"for n in 2..20; const C = 2; show sum((k/n)^k for k in 0..n) <= C*n":                                      "1.25",
+		"for n in 8..20; const C = 2; show sum(choose(n, k)*(k/n)^k*(1 - k/n)^(n - k) for k in 0..n) <= C*sqrt(n)": "1.5008",
+		"for n in 3..9; const C = 4; show sum(floor(k/n*n) for k in 1..n) <= C*n^2":                                "0.666666666",
+	} {
+		if got := tighten(t, parse(t, "claim c; "+lines), 8000); got.Witnessed == nil || !strings.HasPrefix(*got.Witnessed, want) {
+			t.Errorf("%s: got %s at %v", lines, got.RuledOut, got.Point)
+		}
+	}
+}
+
+func TestTightenVariesALength(t *testing.T) {
+	for lines, want := range map[string][2]string{
+		"const D = 3; for v in vector(D, [0, 1]); show sum(v) <= 6.5; witness v = [1, 1, 1]": {"6", "7"},
+		"const D = 9; for d in 1..D; for v in vector(d, [0, 1]); show sum(v) <= 3":           {"3", "4"},
+		"const D = 9; for p in simplex(D); show min(p) <= 0.3":                               {"4", "3"},
+	} {
+		if got := tighten(t, parse(t, "claim c; "+lines), 8000); got.Witnessed == nil || [2]string{*got.Witnessed, got.RuledOut} != want {
+			t.Errorf("%s: got %+v", lines, got)
+		}
 	}
 }

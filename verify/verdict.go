@@ -91,7 +91,7 @@ func (c *checker) admissibleExample(ctx context.Context, found *findings) (best 
 			points[0] = new(s.tidy(ctx))
 		}
 		for _, point := range points {
-			if point == nil || tried == mostTried {
+			if point == nil || tried == mostTried || !search.IsWritable(*point) {
 				continue
 			}
 			tried++
@@ -128,6 +128,12 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	for _, s := range c.shapes {
 		distinct += len(s.distinct)
 	}
+	var d decisions
+	hasPassed := (distinct >= search.EnoughPoints || c.isSampledThroughout()) && best != nil
+	if hasPassed && !attempt.proved && found == (findings{}) {
+		d = c.decidePasses(ctx, &found)
+		d.countAgreements(ctx)
+	}
 	var r Result
 	switch {
 	case ctx.Err() != nil:
@@ -140,9 +146,14 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 		r = c.counted()
 		r.Verdict, r.Evidence, r.Method, r.Outline = Proved, wire.Rigorous, method(attempt.method, best.problem), attempt.outline
 		r.Certificate = &wire.Certificate{Digest: digest(c.info.Text), Proofs: attempt.proofs, Conditions: best.conditions}
-	case (distinct >= search.EnoughPoints || c.isSampledThroughout()) && best != nil:
+	case c.unsettled.at != nil && (c.unsettled.at.IsOrdinary() || !hasPassed):
+		return c.seemsToFail(ctx), nil
+	case hasPassed && !d.suffice():
+		r = c.inconclusive(wire.OutOfPrecision, d.shortfall())
+	case hasPassed:
 		r = c.counted()
 		r.Verdict, r.Method, r.Detail = Survived, method("search", best.problem), attempt.left
+		r.Warnings = append(d.warnings(), c.unsettled.warnings()...)
 		// The functions that the search tries are only a sample in any case.
 		if c.beyondRules != "" && (c.covered || !best.problem.Rereads) {
 			r.Warnings = append(r.Warnings, "at some points our rules do not settle "+c.beyondRules+"; those count neither for the claim nor against it")
@@ -156,18 +167,22 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	case undecided != nil, t.StrictTies > t.Passed:
 		r = c.inconclusive(wire.OutOfPrecision, "the two sides could be neither told apart nor shown to be equal")
 	case t.Admissible == 0 && best == nil:
-		r = c.inconclusive(wire.Vacuous, "no point was found that meets the hypotheses")
+		r = c.inconclusive(wire.Vacuous, "no point was found that "+c.admits("meets the hypotheses", "lies in the domains"))
+	case best == nil && t.Admissible > t.Passed+t.StrictTies+search.EnoughPoints && len(c.info.Hypotheses) == 0:
+		r = c.inconclusive(wire.OutOfPrecision, "floats suggest that the claim fails, but no point could be decided")
 	case best == nil:
-		r = c.inconclusive(wire.Vacuous, "no point was found that meets the hypotheses, though some came within rounding")
+		r = c.inconclusive(wire.Vacuous, "no point was found that "+c.admits("meets the hypotheses", "lies in the domains")+", though some came within rounding")
 	case c.covered && len(unexhausted(c.liveShapes())) == 0:
 		r = c.inconclusive(wire.OutOfPrecision, "the domain is finite, but one case could not be decided: "+attempt.left)
 	case t.Trials < 4*search.EnoughPoints && len(unexhausted(c.shapes)) > 0:
 		r = c.inconclusive(wire.OutOfBudget, fmt.Sprintf("the budget allowed only %d trials; to survive, %d must pass", t.Trials, search.EnoughPoints))
+	case len(c.info.Hypotheses) == 0:
+		r = c.inconclusive(wire.OutOfPrecision, fmt.Sprintf("too few different points were seen to pass: %d, where a survivor needs %d", distinct, search.EnoughPoints))
 	default:
 		r = c.inconclusive(wire.Vacuous, fmt.Sprintf("too few different points met the hypotheses: %d, where a survivor needs %d", distinct, search.EnoughPoints))
 	}
 	if attempt.proved && best == nil {
-		r.Detail = withoutInstance(undecided)
+		r.Detail = c.withoutInstance(undecided)
 	}
 	if best != nil {
 		r.Point = best.write()
@@ -177,13 +192,21 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	return r, nil
 }
 
+// admits picks the words for a claim with hypotheses, or those for one that has only domains.
+func (c *checker) admits(hypotheses, domains string) string {
+	if len(c.info.Hypotheses) == 0 {
+		return domains
+	}
+	return hypotheses
+}
+
 // withoutInstance says why a claim that has a proof is not called proved.
-func withoutInstance(undecided *certify.Judgement) string {
-	const proved = "the conclusion is proved from the hypotheses, but "
+func (c *checker) withoutInstance(undecided *certify.Judgement) string {
+	proved := "the conclusion is proved " + c.admits("from the hypotheses", "on the domains") + ", but "
 	if undecided != nil && undecided.Owing() != "" {
 		return proved + "no point could be shown to meet " + undecided.Owing() + "; give one after witness"
 	}
-	return proved + "no point was found that meets them; if there is one, give it after witness"
+	return proved + "no point was found that " + c.admits("meets them", "lies in them") + "; if there is one, give it after witness"
 }
 
 // method adds how the claim's expectations were computed.

@@ -155,12 +155,12 @@ func TestAHypothesisThatAlwaysTiesIsMet(t *testing.T) {
 
 func TestInconclusiveReasons(t *testing.T) {
 	for text, want := range map[string]wire.Reason{
-		"for x in [0, 1]; assume x > 2; show x < 0":                               wire.Vacuous,
-		"for x, y in [0, 3]; assume x + exp(x) == y + y^3 + 1; show x <= y + 0.1": wire.Vacuous,
-		"for n in 5..4; show n < 0":                                               wire.Vacuous,
-		"for x in [0, 1]; show x/x == 1":                                          wire.Undefined,
-		"show sin(2) + exp(-1e6) <= sin(2)":                                       wire.OutOfPrecision,
-		"for n in 10^12..inf; show sum(sin(t^2) for t in 1..n) <= n/2":            wire.OutOfBudget,
+		"for x in [0, 1]; assume x > 2; show x < 0":                          wire.Vacuous,
+		"for x, y in [0, 3]; assume exp(x) - x == sin(y) - y^2; show x <= y": wire.Vacuous,
+		"for n in 5..4; show n < 0":                                          wire.Vacuous,
+		"for x in [0, 1]; show x/x == 1":                                     wire.Undefined,
+		"show sin(2) + exp(-1e6) <= sin(2)":                                  wire.OutOfPrecision,
+		"for n in 10^12..inf; show sum(sin(t^2) for t in 1..n) <= n/2":       wire.OutOfBudget,
 	} {
 		if r := check(t, "claim c; "+text, verify.Options{Trials: 4000}); r.Verdict != verify.Inconclusive || r.Reason != want || r.OK {
 			t.Errorf("%s: got %s %s, want the reason %s", text, r.Verdict, r.Reason, want)

@@ -168,7 +168,7 @@ func (s *settler) exactValue(x bigival.Interval) expr.Node {
 }
 
 func (s *settler) areEqual(x, y expr.Node) bool {
-	return s.isFinite(x) && s.isFinite(y) && s.value(x).Overlaps(s.value(y)) && s.isZero(s.g.Sub(x, y))
+	return s.isFinite(x) && s.isFinite(y) && s.value(x).Overlaps(s.value(y)) && (s.equalAtRoot(x, y) || s.isZero(s.g.Sub(x, y)))
 }
 
 // asInteger is the whole number that n equals, or else n.

@@ -156,7 +156,11 @@ func (p *printer) fold(n Node) {
 		}
 	}
 	p.WriteString(callNames[op] + "(")
-	p.node(p.g.Arg(n, 2), 0)
+	body, filter := p.g.Arg(n, 2), None
+	if op == OpSup && p.g.Op(body) == OpIf && p.g.IsInf(p.g.Arg(body, 2), -1) {
+		body, filter = p.g.Arg(body, 1), p.g.Arg(body, 0)
+	}
+	p.node(body, 0)
 	if op == OpMean {
 		p.WriteString(" for " + boundName(p.g.Aux(n)) + " at random)")
 		return
@@ -165,7 +169,11 @@ func (p *printer) fold(n Node) {
 	p.node(p.g.Arg(n, 0), precSum)
 	p.WriteString(between)
 	p.node(p.g.Arg(n, 1), precSum)
-	p.WriteString(right + ")")
+	if p.WriteString(right); filter != None {
+		p.WriteString(" if ")
+		p.node(filter, 0)
+	}
+	p.WriteByte(')')
 }
 
 func (p *printer) call(n Node) {

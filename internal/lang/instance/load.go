@@ -98,6 +98,13 @@ func (c *Claim) Info() resolve.Info {
 // WithConst is the claim with another value of its const, which may use only builtins.
 func (c *Claim) WithConst(text string) (*Claim, error) { return c.changed(c.resolved.WithConst(text)) }
 
+// WithoutWitnesses is the claim with no witness lines, which may not fit another value of its const.
+func (c *Claim) WithoutWitnesses() *Claim {
+	changed, _ := c.changed(c.resolved, nil)
+	changed.witnesses = nil
+	return changed
+}
+
 // Without is the claim without Info().Hypotheses[i].
 func (c *Claim) Without(i int) (*Claim, error) { return c.changed(c.resolved.Without(i)) }
 

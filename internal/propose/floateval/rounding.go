@@ -199,7 +199,9 @@ func rareBinaryError(op expr.Op, value, x, xErr, y, yErr float64) float64 {
 		}
 		return (4*roundoff+relativeError(x, xErr))*size + math.Abs(x)*relativeError(y, yErr) + underflow
 	case expr.OpPow:
-		if x == 0 {
+		if y == 0 && yErr == 0 {
+			return 0
+		} else if x == 0 {
 			return math.Pow(xErr, y)
 		}
 		// The exponent of x stands in for its logarithm.

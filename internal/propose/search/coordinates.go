@@ -25,6 +25,7 @@ type coordinateMap struct {
 	parameter expr.Node
 	// hasObjects says that some coordinates are the parameters of a function or a set.
 	hasObjects bool
+	roots      []root
 }
 
 // axis is the range of one coordinate. lo and hi are floats inside it, or the nearest
@@ -122,6 +123,7 @@ func (c *coordinateMap) point(coordinates []expr.Node) problem.Point {
 	for i, x := range coordinates {
 		replace[c.g.Var(i)] = imports.Rewrite(x)
 	}
+	c.pinRoots(point.Graph, replace)
 	r := expr.NewRewriter(c.g, point.Graph, replace)
 	for i, v := range c.values {
 		point.Values[i] = r.Rewrite(v)

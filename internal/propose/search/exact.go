@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
 
 // exact gives the exact coordinates that floats stand for: a closed end, or the
@@ -18,6 +19,28 @@ func (c *coordinateMap) exact(x []float64) []expr.Node {
 		}
 	}
 	return nodes
+}
+
+// longestFormula is about how many characters a value that is no fraction may take.
+const longestFormula = 20_000
+
+// IsWritable reports whether a point can be printed and read back. Solving a recurrence with a square for its
+// terms doubles their length at each step.
+func IsWritable(point problem.Point) bool {
+	g, lengths := point.Graph, map[expr.Node]int{}
+	for _, n := range g.Reachable(point.Values...) {
+		length := 3
+		if r, ok := g.RatValue(n); ok {
+			length = (r.Num().BitLen() + r.Denom().BitLen()) / 3
+		}
+		for _, a := range g.Args(n) {
+			length += lengths[a]
+		}
+		if lengths[n] = length; length > longestFormula && g.Op(n) != expr.OpRat {
+			return false
+		}
+	}
+	return true
 }
 
 func (a *axis) endAt(x float64) expr.Node {

@@ -83,25 +83,3 @@ func complexity(x []float64) score {
 	}
 	return score{key: float64(total)}
 }
-
-// Fingerprints is a set of points that stops growing at EnoughPoints.
-type Fingerprints []uint64
-
-func (f *Fingerprints) note(x []float64) {
-	if len(*f) < EnoughPoints {
-		var hash uint64
-		for _, v := range x {
-			hash = bits.RotateLeft64(hash^math.Float64bits(v), 29) * 0x9e3779b97f4a7c15
-		}
-		f.Merge(Fingerprints{hash})
-	}
-}
-
-// Merge adds the points of another set.
-func (f *Fingerprints) Merge(other Fingerprints) {
-	for _, hash := range other {
-		if len(*f) < EnoughPoints && !slices.Contains(*f, hash) {
-			*f = append(*f, hash)
-		}
-	}
-}

@@ -72,13 +72,13 @@ func (sr *searcher) recheckPrecisely(deep bool) {
 		if (mayLook(k, unclearUntil) || starved) && ps.inspect(sr.toBig(x), mostPrecision/4) == passed {
 			sr.tally.Passed++
 			sr.tally.Admissible++
-			sr.distinct.note(x)
+			sr.notePass(x, false)
 		}
 	}
 	// A hypothesis whose sides tie in floats is met only if exact arithmetic says so.
 	for _, x := range sr.doubtfuls.points {
 		if deep && len(sr.distinct) < EnoughPoints && sr.hasCarefulWork(largeOverdraft) && sr.examine(sr.coords.exact(x), sr.suspectEffort()) == certify.Holds {
-			sr.distinct.note(x)
+			sr.notePass(x, false)
 		}
 	}
 	if deep {

@@ -117,7 +117,9 @@ type Outcome struct {
 	Suspects []Suspect
 	// Distinct tells apart the points that passed, up to EnoughPoints of them. A hypothesis
 	// that one point meets may be met by a thousand draws of that point.
-	Distinct Fingerprints
+	Distinct Passes
+	// Unsettled is a point that clearly fails in floats, and that the enclosures could not decide.
+	Unsettled *Estimate
 	// Exhausted says that the domain is finite and every point was tried.
 	Exhausted bool
 }
@@ -132,10 +134,15 @@ const (
 	Deep
 	// InOrder only sweeps whole numbers, and does nothing where a coordinate is real.
 	InOrder
+	// Tight looks where many hypotheses are equalities at once, and on equations with no solution in closed form.
+	Tight
 )
 
 // Run searches one problem, which it only reads. It fails only if a graph passes its limit.
 func Run(ctx context.Context, p *problem.Problem, rng *rand.Rand, budget Budget, depth Depth) (out Outcome, err error) {
+	if depth == Tight {
+		return runTight(ctx, p, rng, budget), nil
+	}
 	err = expr.Guard(func() {
 		out.Margin = math.Inf(1)
 		whole := newCoordinateMap(p)
@@ -198,6 +205,7 @@ func (sr *searcher) run(depth Depth, out *Outcome) {
 	}
 	out.Add(sr.tally)
 	out.Distinct.Merge(sr.distinct)
+	out.Unsettled = Plainer(out.Unsettled, sr.unsettled)
 	out.BeyondRules = cmp.Or(out.BeyondRules, sr.beyondRules)
 	for _, f := range finders {
 		if f.counterexample != nil {

@@ -26,6 +26,8 @@ type searcher struct {
 	// parameter is the value of an open const. With one, the searcher runs on past a
 	// failing point, toward the one that fails most.
 	parameter expr.Node
+	// inFloats says that nothing is certified, and that the searcher runs on in the same way.
+	inFloats bool
 
 	points  [floateval.Lanes][]float64
 	targets []target
@@ -41,11 +43,12 @@ type searcher struct {
 	failures, suspects               ranking
 
 	tally          Tally
-	distinct       Fingerprints
+	distinct       Passes
 	plainUnclears  ranking
 	carefulWork    int64
 	violation      violation
 	unconfirmed    int
+	unsettled      *Estimate
 	counterexample []expr.Node
 	undefinedAt    []expr.Node
 	beyondRules    string
@@ -144,7 +147,7 @@ func (sr *searcher) review(n int, sampled bool) {
 		if sr.tally.count(r, sampled, sr.scorer.strict); r.doubtful && sampled {
 			sr.doubtfuls.offer(x, sr.rng)
 		} else if sr.tally.Passed > passedBefore && !r.doubtful {
-			sr.distinct.note(x)
+			sr.notePass(x, r.class == tied)
 		}
 		sr.noteSuspect(lane)
 		switch r.class {
@@ -183,7 +186,7 @@ func (sr *searcher) review(n int, sampled bool) {
 			sr.bestSamples[k].offer(x, sr.scorer.score(sr.targets[k], lane))
 		}
 	}
-	if sr.parameter == expr.None && len(sr.failures.entries) > 0 {
+	if sr.parameter == expr.None && !sr.inFloats && len(sr.failures.entries) > 0 {
 		sr.confirmFailure()
 	}
 }
@@ -219,6 +222,8 @@ func (sr *searcher) examine(coordinates []expr.Node, effort certify.Effort) cert
 
 func (sr *searcher) keep(coordinates []expr.Node, j certify.Judgement) certify.Status {
 	switch {
+	case (j.Status == certify.Fails || j.Status == certify.Undefined) && !IsWritable(sr.pointAt(coordinates)):
+		return certify.Undecided
 	case j.Status == certify.Fails:
 		sr.counterexample = coordinates
 	case j.Status == certify.Undefined && sr.undefinedAt == nil:

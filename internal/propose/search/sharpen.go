@@ -25,12 +25,7 @@ func NewSharpener(p *problem.Problem) *Sharpener { return &Sharpener{problem: p}
 
 // Refutation proposes a counterexample for one value of the const. The caller certifies it.
 type Refutation struct {
-	Value *big.Rat
-	// Limit is where the point stops failing, to constantDigits digits, and never beyond it.
-	// It is nil if the point fails for every value that was tried.
-	Limit *big.Rat
-	// Weaker is +1 if a larger const makes the claim weaker, and -1 if a smaller one does.
-	Weaker int
+	Reach
 	// Escapes says that the limit was still moving as the point left the range of float64.
 	Escapes bool
 	// Point has the const as its last value.
@@ -38,9 +33,6 @@ type Refutation struct {
 	// Shrunk gives a point that fails for the same value, and is easier to read.
 	Shrunk func(context.Context) problem.Point
 }
-
-// constantDigits stays well within what float64 can tell apart.
-const constantDigits = 10
 
 // stillMoving is a relative change that shows in a printed constant.
 const stillMoving = 1e-5
@@ -51,8 +43,7 @@ const stillMoving = 1e-5
 func (s *Sharpener) Push(ctx context.Context, rng *rand.Rand, budget Budget, depth Depth, value *big.Rat, weaker int) (best *Refutation, err error) {
 	err = expr.Guard(func() {
 		if s.coords == nil {
-			s.coords = newCoordinateMap(s.problem)
-			s.coords.solveEqualities(rng)
+			s.coords = newTightMap(s.problem, rng)
 		}
 		sr := newSearcher(ctx, s.problem, s.coords, rng, budget)
 		try := func(coordinates []expr.Node) bool {
@@ -62,8 +53,9 @@ func (s *Sharpener) Push(ctx context.Context, rng *rand.Rand, budget Budget, dep
 			}
 			return r != nil
 		}
-		for _, coordinates := range s.candidates(sr, depth, value) {
-			if try(coordinates) {
+		candidates := s.candidates(sr, depth, value)
+		for k, coordinates := range append(candidates, unjudged(sr, depth)...) {
+			if (k < len(candidates) || sr.hasCarefulWork(smallOverdraft)) && try(coordinates) {
 				s.warm = s.warm[:0]
 				for _, n := range coordinates {
 					s.warm = append(s.warm, s.coords.float(n))
@@ -123,6 +115,9 @@ func (s *Sharpener) candidates(sr *searcher, depth Depth, value *big.Rat) (candi
 		}
 		sr.evaluate(1, true)
 	}
+	if count, _ := CountHypotheses(s.problem); count >= leastChain {
+		candidates = sr.pressHypotheses()
+	}
 	if !sr.sweep(briefSweepUntil) {
 		sr.sample(briefSampleUntil)
 		sr.climb(sharpenClimbUntil)
@@ -144,6 +139,20 @@ func (s *Sharpener) candidates(sr *searcher, depth Depth, value *big.Rat) (candi
 	return slices.CompactFunc(candidates, slices.Equal)
 }
 
+// unjudged lists points at which floats could not tell whether the claim fails, the plainest first.
+func unjudged(sr *searcher, depth Depth) (points [][]expr.Node) {
+	// A claim that ties on a whole face would otherwise spend its budget there.
+	const mostQuick, mostDeep = 2, 24
+	plain := ranking{size: mostQuick + (mostDeep-mostQuick)*btoi(depth == Deep)}
+	for _, x := range slices.Concat(sr.ties.points, sr.unclears.points) {
+		plain.offer(x, complexity(x))
+	}
+	for _, e := range plain.entries {
+		points = append(points, sr.coords.exact(e.x))
+	}
+	return points
+}
+
 // prober tells whether one point fails at a value of the const. It takes the floats' word
 // where they are sure, and is Undecided once its careful work is spent.
 type prober struct {
@@ -155,9 +164,9 @@ type prober struct {
 }
 
 func (sr *searcher) newProber(coordinates []expr.Node, depth Depth) *prober {
-	// One bisection of the const judges the same point many times.
-	const careful = 40_000
-	p := &prober{searcher: sr, coordinates: coordinates, lastCareful: sr.carefulWork + careful*int64(btoi(depth == Deep))}
+	// Enough for a deep search to bisect on a sum of a hundred terms with no help from floats.
+	const quickCareful, deepCareful = 4000, 200_000
+	p := &prober{searcher: sr, coordinates: coordinates, lastCareful: sr.carefulWork + quickCareful + deepCareful*int64(btoi(depth == Deep))}
 	for i, n := range coordinates {
 		p.floats = append(p.floats, sr.coords.axes[i].clamp(sr.coords.float(n)))
 	}
@@ -167,12 +176,11 @@ func (sr *searcher) newProber(coordinates []expr.Node, depth Depth) *prober {
 	return p
 }
 
-const (
-	// constRounding is some tens of roundings.
-	constRounding = 1e-14
-	// probesPerJudgement lets a whole bisection cost about one full judgement.
-	probesPerJudgement = 64
-)
+// constRounding is some tens of roundings.
+const constRounding = 1e-14
+
+// ProbeEffort lets a whole bisection cost about one full judgement.
+var ProbeEffort = certify.Effort{Precision: suspectPrecision, Work: certify.Full.Work / 64}
 
 func (p *prober) status(value *big.Rat) certify.Status {
 	p.setParameter(value)
@@ -187,102 +195,39 @@ func (p *prober) status(value *big.Rat) certify.Status {
 			}
 		}
 	}
-	if p.carefulWork >= p.lastCareful && len(p.coordinates) > 0 {
+	return p.exactStatus(value)
+}
+
+func (p *prober) exactStatus(value *big.Rat) certify.Status {
+	if p.setParameter(value); p.carefulWork >= p.lastCareful && len(p.coordinates) > 0 || p.ctx.Err() != nil {
 		return certify.Undecided
 	}
-	return p.judge(p.coordinates, certify.Effort{Precision: suspectPrecision, Work: certify.Full.Work / probesPerJudgement}).Status
+	return p.judge(p.coordinates, ProbeEffort).Status
 }
-
-const (
-	// firstStepDivisor starts at about half of float64's digits.
-	firstStepDivisor = 1 << 27
-	// spareStepGrowth lets mostSteps cover over 40 decades.
-	spareStepGrowth = 8
-)
-
-// spare finds a value near a failing one at which the point does not fail, or nil.
-func (p *prober) spare(value *big.Rat, directions []int) (spared *big.Rat, direction int, undecided bool) {
-	// A stray value, such as one that divides by zero, says nothing of the rest.
-	const mostSteps, strays = 48, 2
-	unknown := 0
-	step := new(big.Rat).Abs(value)
-	if step.Sign() == 0 {
-		step.SetInt64(1)
-	}
-	step.Quo(step, big.NewRat(firstStepDivisor, 1))
-	for range mostSteps {
-		for _, direction := range directions {
-			c := new(big.Rat).Mul(step, big.NewRat(int64(direction), 1))
-			switch p.status(c.Add(c, value)) {
-			case certify.Holds, certify.Inadmissible:
-				return c, direction, false
-			case certify.Undecided:
-				unknown++
-			}
-		}
-		step.Mul(step, big.NewRat(spareStepGrowth, 1))
-	}
-	return nil, directions[0], unknown > strays
-}
-
-// hairBits is far past constantDigits, and within the precision of a probe.
-const hairBits = 150
 
 // pushAt bisects on the const at one point.
 func (sr *searcher) pushAt(coordinates []expr.Node, depth Depth, value *big.Rat, weaker int) *Refutation {
-	// Enough to halve the longest step of spare down to constantDigits.
-	const mostCuts = 100
 	p := sr.newProber(coordinates, depth)
 	if p.status(value) != certify.Fails {
 		return nil
 	}
-	directions := []int{weaker}
-	if weaker == 0 {
-		directions = []int{1, -1}
-	}
-	spared, weaker, undecided := p.spare(value, directions)
-	if undecided {
+	reach, ok := FindReach(p.status, p.exactStatus, value, weaker)
+	if !ok {
 		return nil
 	}
-	r := &Refutation{Value: value, Weaker: weaker}
-	for cuts := 0; spared != nil && cuts < mostCuts && sr.ctx.Err() == nil; cuts++ {
-		middle := new(big.Rat).Add(r.Value, spared)
-		middle = roundDigits(middle.Quo(middle, big.NewRat(2, 1)), constantDigits, 0)
-		if r.Value.Sign()*spared.Sign() < 0 {
-			middle = new(big.Rat)
-		}
-		if middle.Cmp(r.Value)*middle.Cmp(spared) >= 0 {
-			break
-		}
-		if p.status(middle) == certify.Fails {
-			r.Value = middle
-		} else {
-			spared = middle
-		}
-	}
-	if spared != nil {
-		// If the point fails to within a hair of the spared value, that is its limit exactly.
-		r.Limit = roundDigits(r.Value, constantDigits, -weaker)
-		hair := new(big.Rat).Sub(r.Value, spared)
-		hair.Quo(hair, new(big.Rat).SetInt(new(big.Int).Lsh(big.NewInt(1), hairBits)))
-		p.floats = nil
-		if short := roundDigits(spared, constantDigits, 0); p.status(hair.Add(hair, short)) == certify.Fails {
-			r.Limit = short
-		}
-	}
+	r := &Refutation{Reach: reach}
 	sr.setParameter(r.Value)
-	r.Point = sr.pointAt(coordinates)
+	if r.Point = sr.pointAt(coordinates); !IsWritable(r.Point) {
+		return nil
+	}
 	r.Shrunk = func(ctx context.Context) problem.Point {
 		// Another point need not fail all the way to a limit that lies past the value.
-		if r.Limit != nil && r.Limit.Cmp(r.Value) == r.Weaker {
+		if reach.Limit != nil && reach.Limit.Cmp(reach.Value) == reach.Weaker {
 			return r.Point
 		}
 		sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
-		sr.setParameter(r.Value)
+		sr.setParameter(reach.Value)
 		return sr.pointAt(sr.shortened(coordinates, certify.Fails, 0))
 	}
 	return r
 }
-
-// Beyond rounds a value to so many significant digits, toward weaker.
-func Beyond(value *big.Rat, digits, weaker int) *big.Rat { return roundDigits(value, digits, weaker) }

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
 )
@@ -18,15 +20,29 @@ const cheapPrecision = 64
 func (sr *searcher) confirmFailure() {
 	// After so many that were not confirmed, the chance of another look falls as their square.
 	const patience = 4
-	x := sr.failures.entries[0].x
+	x, seen := sr.failures.entries[0].x, sr.failures.entries[0].score
 	sr.failures.entries = sr.failures.entries[:0]
 	if sr.unconfirmed > patience && sr.rng.IntN(sr.unconfirmed*sr.unconfirmed) > patience*patience {
 		return
 	}
-	if sr.isRuledOut(x) || sr.examine(sr.coords.exact(x), sr.violationEffort()) != certify.Fails {
-		sr.unconfirmed += 1 + patience*btoi(sr.carefulWork > sr.budget.Careful)
+	if !sr.isRuledOut(x) {
+		coordinates := sr.coords.exact(x)
+		j := sr.judge(coordinates, sr.violationEffort())
+		if sr.keep(coordinates, j) == certify.Fails {
+			return
+		} else if j.Status == certify.Fails {
+			sr.unconfirmed += patience * patience // numbers too long to write are dear too
+		}
+		// Samples, and the proofs of what a point owes, have their own say.
+		if (j.Status == certify.Undecided || j.Status == certify.Fails) && j.Admissible && seen.beats(score{key: -clearViolation}) && len(sr.problem.Owed) == 0 && !certify.Samples(sr.problem) {
+			sr.unsettled = Plainer(sr.unsettled, &Estimate{x: slices.Clone(x), coords: sr.coords})
+		}
 	}
+	sr.unconfirmed += 1 + patience*btoi(sr.carefulWork > sr.budget.Careful)
 }
+
+// clearViolation is a relative gap far past the error of a quadrature in floats whose sides in fact tie.
+const clearViolation = 1e-6
 
 // dearViolationsDivisor says what part of one full judgement may be spent before the effort falls.
 const dearViolationsDivisor = 8
