@@ -56,7 +56,7 @@ func (d Dialect) sign(r rune) (string, bool) {
 	if base[0] > unicode.MaxASCII {
 		inner, ok = d.sign(base[0])
 	}
-	font := ""
+	var font string
 	switch {
 	case !ok:
 		return "", false
