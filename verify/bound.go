@@ -15,6 +15,7 @@ func (c *checker) describeBound(r *Result) {
 	if !c.isBound() {
 		return
 	}
+	r.Definition = c.claim.Resolved().Tree.Definition
 	r.Model = block.Describe(r.Point)
 	if r.Constant != nil {
 		r.Constant.Model = block.Describe(r.Constant.Point)

@@ -121,6 +121,16 @@ func TestReleasedResultsRenderInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestABoundIsReportedAsItWasWritten(t *testing.T) {
+	const bound = "paper \"Too good\"\nbound mine\n  main \"Theorem 1\"\n  term discrepancy/alpha^2\n  value C*sqrt(total)/(100*n)\n"
+	code, output := runWithInput(t, bound, "check", "-", "--trials=500", "--format=markdown")
+	for _, want := range []string{"## Too good", "| Theorem 1 | **fails** | On an exact model the gap is", `\sum_{\textrm{steps}}`, "- Exact gap: "} {
+		if code != exitFailed || !strings.Contains(output, want) || strings.Contains(output, `exact\_total`) {
+			t.Fatalf("want %q; got exit %d: %s", want, code, output)
+		}
+	}
+}
+
 func TestReportWritesFigures(t *testing.T) {
 	t.Chdir(t.TempDir())
 	saved := checked(t, "result.json", "--claim=square")

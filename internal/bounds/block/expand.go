@@ -88,7 +88,8 @@ func (b *Bound) Claims(id string, read resolve.Reader) ([]*instance.Claim, error
 			return nil, syntax.ErrorList{placed(b.Pos(), err)}
 		}
 		claim := file.Claims()[0]
-		claim.Resolved().Tree.Paper = b.tree.Paper // which a claim's text does not hold
+		tree := claim.Resolved().Tree
+		tree.Paper, tree.Definition = b.tree.Paper, b.Text // which a claim's text does not hold
 		claims = append(claims, claim)
 	}
 	return claims, nil

@@ -215,19 +215,21 @@ type Witness struct {
 // Claim spans from its "claim" line to its last line.
 type Claim struct {
 	Span
-	ID        string
-	IDPos     Pos
-	Title     string
-	Source    string
-	Notes     []string
-	Paper     *Paper // or nil
-	Marks     Marks
-	Expect    string // one of Expectations, or "" when there is no expect line
-	Stmts     []Stmt
-	Steps     []*Step
-	Witnesses []*Witness
-	Broken    bool // one of its lines has a syntax error
-	IsBound   bool // it is a bound block, whose Stmts may be BoundLines
+	ID     string
+	IDPos  Pos
+	Title  string
+	Source string
+	Notes  []string
+	Paper  *Paper // or nil
+	Marks  Marks
+	// Definition is the text of the bound block that the claim was written out from, if any.
+	Definition string
+	Expect     string // one of Expectations, or "" when there is no expect line
+	Stmts      []Stmt
+	Steps      []*Step
+	Witnesses  []*Witness
+	Broken     bool // one of its lines has a syntax error
+	IsBound    bool // it is a bound block, whose Stmts may be BoundLines
 }
 
 // Expectations lists the words that may follow "expect".

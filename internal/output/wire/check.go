@@ -84,6 +84,8 @@ type Result struct {
 	Position string `json:"position"`
 	// Source is the claim, after the defs and families that it needs.
 	Source string `json:"source"`
+	// Definition is the bound block that Source was written out from, if any. It is for reports, and replay does not read it.
+	Definition string `json:"definition,omitempty"`
 
 	Verdict  Verdict     `json:"verdict"`
 	Expect   Expectation `json:"expect"`

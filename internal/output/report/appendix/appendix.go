@@ -82,6 +82,7 @@ func (w writer) experiments(d report.Document) {
 		if b.Definition != "" {
 			w.heading(2, "The bound "+b.ID)
 			w.statement(b.Definition)
+			w.remark(words(review.BoundNotation))
 		}
 	}
 	w.blocks(review.Sources(bounds))
@@ -94,7 +95,7 @@ func (w writer) evidence(part *review.Part) {
 	for _, c := range part.Claims {
 		w.heading(2, cmp.Or(c.Place(), c.ID))
 		w.paragraph(slices.Concat(review.Text{{Text: c.ID, Style: review.Code}, {Text: ": "}}, c.Standing(), words(". "), c.Description()))
-		statement := w.statement(c.Source)
+		statement := w.statement(c.Stated())
 		for _, remark := range c.Remarks() {
 			w.paragraph(remark)
 		}

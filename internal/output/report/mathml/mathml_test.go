@@ -94,6 +94,21 @@ func TestNotationKeepsTheMeaning(t *testing.T) {
 	}
 }
 
+func TestABoundIsSetAsAnInequality(t *testing.T) {
+	s, _ := Typeset("bound b\nnoise gaussian\nnote \"n\"\nwhen b == n\nterm u + v\nvalue sqrt(total)/n\notherwise\nterm S = u\nvalue S\nassume b < n")
+	var got []string
+	for _, line := range s.Lines {
+		got = append(got, string(line.Lead)+" "+linear(t, line.Formulas[0]))
+	}
+	want := []string{
+		"for noise gaussian", "when b=n", "with total=∑_{steps}(u+v)", "then |gap|≤{√{total}}/{n}",
+		"otherwise in another form:", "with S=∑_{steps}u", "then |gap|≤S", "assuming b<n",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestTheCatalogIsWellFormed(t *testing.T) {
 	for _, claim := range theory.Catalog() {
 		s, ok := Typeset(claim.String())

@@ -54,6 +54,13 @@ func (t setter) declareIn(node syntax.Node) {
 		t.declareIn(node.Body)
 	case *syntax.Assume:
 		t.declareIn(node.Cond)
+	case *syntax.BoundLine:
+		if node.Word == "term" && node.Name != nil {
+			t.declare(node.Name)
+		}
+		if node.Body != nil {
+			t.declareIn(node.Body)
+		}
 	case *syntax.Show:
 		t.declareIn(node.Cond)
 	case syntax.Expr:

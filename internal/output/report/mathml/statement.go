@@ -100,6 +100,8 @@ func (t setter) statement(stmt syntax.Stmt) (Lead, Formula) {
 		return With, t.equation(tag("msub", t.name(stmt.Name.Text), t.bare(stmt.Index)), stmt.Body)
 	case *syntax.Assume:
 		return Assuming, formula(t.pieces(syntax.Unparen(stmt.Cond))...)
+	case *syntax.BoundLine:
+		return t.boundLine(stmt)
 	case *syntax.Show:
 		return Then, formula(t.pieces(syntax.Unparen(stmt.Cond))...)
 	}

@@ -24,7 +24,7 @@ func partViews(parts []*review.Part) (views []partView) {
 	for _, part := range parts {
 		v := partView{Part: part}
 		for _, c := range part.Claims {
-			claim := claimView{Claim: c, Statement: typeset(c.Source)}
+			claim := claimView{Claim: c, Statement: typeset(c.Stated())}
 			if chart, ok := figure.OfClaim(c.Result); ok {
 				claim.Chart = &chart
 			}

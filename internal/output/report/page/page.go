@@ -31,7 +31,8 @@ var (
 			"text": terminal.Inert, "lines": report.InertLines, "svg": svg, "count": report.Count, "typeset": typeset,
 			"setting": report.Setting, "divergence": report.Divergence, "measurements": report.Measurements, "assumptions": report.Assumptions,
 			"boundValue": report.BoundValue, "outcome": report.Outcome, "comparison": report.Comparison, "boundRemarks": review.BoundRemarks,
-			"tone": boundTone, "fixed": func(x float64) string { return fmt.Sprintf("%.4f", x) },
+			"boundNotation": func() string { return review.BoundNotation },
+			"tone":          boundTone, "fixed": func(x float64) string { return fmt.Sprintf("%.4f", x) },
 		}).ParseFS(templateFiles, "*.html"))
 	})
 )

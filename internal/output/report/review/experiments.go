@@ -50,6 +50,9 @@ func BoundsSentence(trains []wire.Train) string {
 	return text
 }
 
+// BoundNotation goes below the formulas of a bound block.
+const BoundNotation = "The gap is the expected test loss less the training loss. A sum over the steps is averaged over the runs, except inside mean()."
+
 // BoundRemarks says in whole sentences how a bound's value came about.
 func BoundRemarks(b wire.Bound) (remarks []string) {
 	if b.Interpolated {

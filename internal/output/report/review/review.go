@@ -205,6 +205,9 @@ func (c *Claim) link() Text { return Text{{Text: c.ID, Style: Code, Anchor: c.An
 // It is never the title, which may be a false statement.
 func (c *Claim) Place() string { return cmp.Or(c.Marks.Label, c.Citation) }
 
+// Stated is the text to typeset: a bound as it was written, and not as it was written out on the exact models.
+func (c *Claim) Stated() string { return cmp.Or(c.Definition, c.Source) }
+
 // mention names a claim inside a sentence.
 func (c *Claim) mention() Text {
 	if c.Marks.Label == "" {

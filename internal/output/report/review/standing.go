@@ -96,6 +96,9 @@ func (c *Claim) Standing() Text { return c.printed().text() }
 
 // Remarks are what the file and the other claims have to say of this one.
 func (c *Claim) Remarks() (remarks []Text) {
+	if c.Definition != "" {
+		remarks = append(remarks, plain(BoundNotation))
+	}
 	if first := joined(" ", c.why(), c.consequences()); len(first) > 0 {
 		remarks = append(remarks, first)
 	}
