@@ -34,7 +34,7 @@ def squared(vector):
 
 
 log = csv.writer(sys.stdout, lineterminator="\n")
-log.writerow("run step alpha discrepancy swap_discrepancy grad_norm2 train_error test_error".split())
+log.writerow("run step alpha discrepancy swap_discrepancy grad_norm2 grad_variance train_error test_error".split())
 for run in range(RUNS):
     torch.manual_seed(run)
     train, test = draw(N), draw(5000)  # each run has a sample of its own
@@ -54,4 +54,5 @@ for run in range(RUNS):
         if step % 50 == 0:
             errors = [(model(x).argmax(1) != labels).float().mean().item() for x, labels in (train, test)]
         swap = max(squared(z - y), squared(held_out - y))
-        log.writerow([run, step, ALPHA, squared(z - held_out), swap, squared(z), *errors])
+        variance = (N - 1) / (2 * N) * squared(z - y)  # unbiased
+        log.writerow([run, step, ALPHA, squared(z - held_out), swap, squared(z), variance, *errors])

@@ -28,6 +28,9 @@ func (s *Summary) judge(b *plannedBound, gap, strictGap *wire.Estimate) wire.Bou
 		out.Checks = s.sharedChecks()
 	default:
 		out.Needs, out.Checks = cmp.Or(b.needs, s.lackedErrors(b)), s.checks(b, s.end())
+		if slices.Contains(s.inHeader, b.needs) {
+			out.Needs += atEveryStep
+		}
 	}
 	out.Hypotheses = worstOf(out.Checks)
 	if b.value == nil || s.first == nil || out.Needs != "" {

@@ -11,9 +11,9 @@ import (
 )
 
 // twoRuns has no discrepancy, and a column of its own. Its totals of h/alpha^2 are 1 and 9.
-const twoRuns = `run,step,alpha,eta,H,grad_variance,train_error,test_error
+const twoRuns = `run,step,alpha,eta,H,grad_variance,train_error,test_error,rare
 a,1,2,0.5,-4,1,,
-a,2,1,0.25,2,2,0.1,0.2
+a,2,1,0.25,2,2,0.1,0.2,1
 b,1,2,0.5,4,3,,
 b,2,1,0.25,8,1,0.3,0.5
 `
@@ -55,6 +55,7 @@ func TestOwnBoundSaysWhyItHasNoValue(t *testing.T) {
 	for lines, want := range map[string]string{
 		"term hessian; value total":     "hessian",
 		"term discrepancy; value total": "discrepancy",
+		"term rare; value total":        "rare at every step",
 		"term L^2; value total":         "L",
 		"term train_error; value total": "train_error at every step",
 		"value p":                       "p",

@@ -170,6 +170,9 @@ func (p *plan) arguments(f *block.Formula, scope block.Scope, averages map[strin
 	return arguments
 }
 
+// atEveryStep follows the name of a column that a trace fills only now and then.
+const atEveryStep = " at every step"
+
 // lacks names the first of the quantities that is not at hand, by its column if it has one.
 func (p *plan) lacks(wanted ...quantity) (name string) {
 	for _, q := range wanted {
@@ -178,7 +181,7 @@ func (p *plan) lacks(wanted ...quantity) (name string) {
 		case own >= 0:
 			if own < len(p.own) && (own >= len(p.hasOwn) || !p.hasOwn[own]) {
 				if name = p.own[own]; name == block.TrainError || name == block.TestError {
-					name += " at every step"
+					name += atEveryStep
 				}
 			}
 		case q.occasional(), q == stepNumber, q == horizon, q == batchIncoherence && p.columns[gradVariance]:

@@ -118,7 +118,9 @@ func (f *traceFile) findColumns() (err error) {
 		if err != nil {
 			return err
 		}
-		f.own = append(f.own, index)
+		if f.own = append(f.own, index); index >= 0 && !slices.Contains(f.summary.inHeader, name) {
+			f.summary.inHeader = append(f.summary.inHeader, name)
+		}
 	}
 	f.noteUnread(func(name string) bool {
 		return wanted[name] != nil || slices.Contains(f.own, slices.Index(names, name))

@@ -20,7 +20,9 @@ type Summary struct {
 
 	// What was noticed in the files that were read.
 	warnings, unread []string
-	repeats          repeats
+	// inHeader has those of the user's columns that a file names, though it may not fill them.
+	inHeader []string
+	repeats  repeats
 
 	// The rest covers the runs that did not diverge, of which first is the earliest.
 	first       *runState
