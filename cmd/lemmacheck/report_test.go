@@ -124,7 +124,7 @@ func TestReleasedResultsRenderInEveryFormat(t *testing.T) {
 func TestABoundIsReportedAsItWasWritten(t *testing.T) {
 	const bound = "paper \"Too good\"\nbound mine\n  main \"Theorem 1\"\n  term discrepancy/alpha^2\n  value C*sqrt(total)/(100*n)\n"
 	code, output := runWithInput(t, bound, "check", "-", "--trials=500", "--format=markdown")
-	for _, want := range []string{"## Too good", "| Theorem 1 | **fails** | On an exact model the gap is", `\sum_{\textrm{steps}}`, "- Exact gap: "} {
+	for _, want := range []string{"## Too good", "| Theorem 1 | **fails** | On an exact model the gap is", `\sum_{\mathrm{steps}}`, "- Exact gap: "} {
 		if code != exitFailed || !strings.Contains(output, want) || strings.Contains(output, `exact\_total`) {
 			t.Fatalf("want %q; got exit %d: %s", want, code, output)
 		}

@@ -17,7 +17,7 @@ func (t setter) boundLine(line *syntax.BoundLine) (Lead, Formula) {
 		if line.Name != nil {
 			total = line.Name.Text
 		}
-		sum := "<munder>" + mo("∑") + words("steps") + "</munder>"
+		sum := "<munder>" + mo("∑") + mi("steps") + "</munder>"
 		return With, formula(t.name(total)+infix("="), sum+t.term(syntax.Unparen(line.Body)).upTo(reaching))
 	case "value":
 		return Then, formula(append([]markup{fence("|", mi("gap"), "|") + infix("≤")}, t.pieces(syntax.Unparen(line.Body))...)...)
