@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -24,6 +25,8 @@ type checker struct {
 	options Options
 	cores   cores
 	run     *run
+	// done is closed when the time of the claim that was asked for is up.
+	done <-chan struct{}
 
 	shapes []*shape
 	// covered says that the shapes are the whole claim.
@@ -93,7 +96,15 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 		limited, cancel = context.WithTimeout(ctx, c.options.Timeout)
 		defer cancel()
 	}
-	r, err := work(c, limited)
+	c.done, c.claim = limited.Done(), c.claim.Until(limited.Done())
+	untouched := *c
+	r, finished, err := fault.Await(limited, func() (Result, error) { return work(c, limited) })
+	if !finished {
+		c = &untouched
+	}
+	if err != nil && limited.Err() != nil {
+		err = limited.Err() // work that is stopped may fail in any way
+	}
 	switch {
 	case ctx.Err() != nil:
 		return r, ctx.Err()

@@ -21,8 +21,7 @@ func (c cores) first(ctx context.Context, n int, task func(ctx context.Context, 
 		failure error
 	)
 	stoppedAt := n
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		c <- struct{}{}
+	for i := 0; i < n && c.take(ctx); i++ {
 		lock.Lock()
 		own, cancel := context.WithCancel(ctx)
 		cancels = append(cancels, cancel)
@@ -57,6 +56,19 @@ func (c cores) first(ctx context.Context, n int, task func(ctx context.Context, 
 		return n, ctx.Err()
 	}
 	return stoppedAt, failure
+}
+
+// take waits for a free core, unless ctx ends first.
+func (c cores) take(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	select {
+	case c <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // each runs tasks 0 to n-1.

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
@@ -24,10 +25,19 @@ import (
 // them, and reads no file. It returns nil if the evidence stands. A survivor has none, so only its
 // consistency is checked.
 func Replay(ctx context.Context, r Result) error {
+	_, _, err := fault.Await(ctx, func() (struct{}, error) { return struct{}{}, replay(ctx, r) })
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func replay(ctx context.Context, r Result) error {
 	claim, err := instance.LoadSaved(r.ID, r.Source)
 	if err != nil {
 		return err
 	}
+	claim = claim.Until(ctx.Done())
 	if expect := claim.Info().Expect; string(r.Expect) != expect.String() || r.OK != meets(r, expect) {
 		return errors.New("expect and ok do not follow from the source and the verdict")
 	}

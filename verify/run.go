@@ -16,8 +16,8 @@ type run struct {
 
 // sibling is a checker of another claim in the same run.
 func (c *checker) sibling(claim *instance.Claim, options Options) *checker {
-	other := newChecker(claim, options, c.cores)
-	other.run = c.run
+	other := newChecker(claim.Until(c.done), options, c.cores)
+	other.run, other.done = c.run, c.done
 	return other
 }
 
@@ -48,7 +48,7 @@ func (m *memo[T]) of(ctx context.Context, c *checker, work func() (T, error)) (v
 	if entry.value != nil {
 		return *entry.value, nil
 	}
-	if value, err = work(); err == nil {
+	if value, err = work(); err == nil && ctx.Err() == nil {
 		entry.value = &value
 	}
 	return value, err

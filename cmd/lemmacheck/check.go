@@ -88,7 +88,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.watch {
 		return f.watchFiles(cmd, paths)
 	}
-	claims, err := f.claims(cmd.InOrStdin(), paths, f.kind)
+	claims, _, err := fault.Await(cmd.Context(), func() ([]*theory.Claim, error) { return f.claims(cmd.InOrStdin(), paths, f.kind) })
 	if err != nil {
 		return f.tellCI(cmd.OutOrStdout(), err)
 	}

@@ -67,6 +67,7 @@ func (e Effort) Judge(ctx context.Context, p *problem.Problem, point problem.Poi
 }
 
 func (d *decider) judge(p *problem.Problem, point problem.Point) Judgement {
+	defer d.g.StopWhen(d.ctx.Done())()
 	j := Judgement{problem: p, decider: d}
 	if err := expr.Guard(func() { j.walk(point) }); err != nil {
 		j.Status, j.Refused = Undecided, true

@@ -21,10 +21,11 @@ func Value(ctx context.Context, from *expr.Graph, n expr.Node, digits int) (text
 	d := newDecider(ctx, expr.New(), effort)
 	d.dearPrecision = max(d.dearPrecision, 16*uint(digits))
 	if limit := expr.Guard(func() {
+		defer d.g.StopWhen(ctx.Done())()
 		exact := expr.NewRewriter(from, d.g, nil)
 		exact.Unroll = exactTerms
 		text, err = d.write(exact.Rewrite(n), digits)
-	}); limit != nil {
+	}); limit != nil && ctx.Err() == nil {
 		return "", limit
 	}
 	if ctx.Err() != nil {

@@ -102,38 +102,6 @@ func (b *Builder) massesOf(laws [][]part, of func(*Dist) (mass, bool)) []mass {
 	})
 }
 
-// cells lists the atoms of the laws' tables.
-func (b *Builder) cells(laws [][]part, ofRatios bool) []cell {
-	g, terms := b.g, slices.Concat(laws...)
-	var cells []cell
-	if ofRatios && !slices.ContainsFunc(terms, func(t part) bool { return t.table == nil || !t.table.tilts.equals(terms[0].table.tilts) }) {
-		for i, atom := range terms[0].table.atoms {
-			cells = append(cells, cell{atom, g.Bool(true), b.massesOf(laws, func(p *Dist) (mass, bool) {
-				return b.positiveMass(p.table.probs[i]), true
-			})})
-		}
-		return cells
-	}
-	var atoms []node
-	for _, term := range terms {
-		if term.table != nil {
-			atoms = append(atoms, term.table.atoms...)
-		}
-	}
-	slices.Sort(atoms)
-	atoms = slices.Compact(atoms)
-	for i, atom := range atoms {
-		repeats := mapped(atoms[:i], func(earlier node) node { return g.Equal(earlier, atom) })
-		cells = append(cells, cell{atom, g.Not(g.Or(repeats...)), b.massesOf(laws, func(p *Dist) (mass, bool) {
-			if p.table == nil {
-				return mass{}, false
-			}
-			return b.plainMass(b.weightAt(p.table.atoms, p.table.probs, atom)), true
-		})})
-	}
-	return cells
-}
-
 func (b *Builder) overCounts(f functional, laws [][]part, last node) node {
 	b.used[summation] = true
 	return b.fromZero(f.op, last, func(k node) node {

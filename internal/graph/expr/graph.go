@@ -32,6 +32,7 @@ type Graph struct {
 	rats    []*big.Rat
 	reasons []string
 	fresh   int32
+	done    <-chan struct{}
 }
 
 type node struct {
@@ -60,6 +61,21 @@ func (g *Graph) Clone() *Graph {
 	return &Graph{
 		nodes: slices.Clip(g.nodes), index: maps.Clone(g.index),
 		rats: slices.Clip(g.rats), reasons: slices.Clip(g.reasons), fresh: g.fresh,
+	}
+}
+
+// StopWhen makes every builder panic with a *LimitError once done is closed, until release is called.
+func (g *Graph) StopWhen(done <-chan struct{}) (release func()) {
+	before := g.done
+	g.done = done
+	return func() { g.done = before }
+}
+
+func (g *Graph) checkStop() {
+	select {
+	case <-g.done:
+		panic(&LimitError{stopped: true})
+	default:
 	}
 }
 
@@ -118,6 +134,7 @@ func (g *Graph) IsInf(n Node, sign int) bool {
 
 // Rat is a rational constant. The graph keeps r, so the caller must not change it.
 func (g *Graph) Rat(r *big.Rat) Node {
+	g.checkStop()
 	text := append(r.Num().Append(nil, 32), '/')
 	k := key{op: OpRat, rest: string(r.Denom().Append(text, 32))}
 	if n, ok := g.index[k]; ok {
@@ -181,6 +198,7 @@ func (g *Graph) Fresh() Node {
 }
 
 func (g *Graph) intern(op Op, aux int32, ends Ends, args ...Node) Node {
+	g.checkStop()
 	k := key{op: op, ends: ends, aux: aux}
 	if rest := args[copy(k.args[:], args):]; len(rest) > 0 {
 		var packed []byte
@@ -213,10 +231,13 @@ func (g *Graph) add(k key, n node) Node {
 	return Node(len(g.nodes) - 1)
 }
 
-// LimitError says that a graph passed MaxNodes.
-type LimitError struct{}
+// LimitError says that a graph passed MaxNodes, or was stopped.
+type LimitError struct{ stopped bool }
 
-func (*LimitError) Error() string {
+func (e *LimitError) Error() string {
+	if e.stopped {
+		return "the work was interrupted"
+	}
 	return fmt.Sprintf("the formula passes the limit of %d operations", MaxNodes)
 }
 

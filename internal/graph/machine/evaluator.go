@@ -38,7 +38,11 @@ func (e *Evaluator[T]) Run(inputs []T) {
 		e.StartPoint()
 	}
 	if !e.primed {
-		for _, i := range e.program.Fixed {
+		for k, i := range e.program.Fixed {
+			if k%stepsPerLook == stepsPerLook-1 && e.isDone() {
+				e.giveUpAll()
+				return
+			}
 			e.step(i)
 		}
 		e.Work += int64(len(e.program.Fixed))
@@ -54,6 +58,16 @@ func (e *Evaluator[T]) Run(inputs []T) {
 		}
 	}
 	e.jumped = e.jumps != jumps
+}
+
+// stepsPerLook is how often a constant program looks whether it is to stop. At 16,384 bits that is a fraction of a second.
+const stepsPerLook = 16
+
+func (e *Evaluator[T]) giveUpAll() {
+	for _, i := range e.program.Outputs {
+		e.giveUp(i)
+	}
+	e.jumped = true
 }
 
 // Value is output k, a number.

@@ -31,13 +31,18 @@ func (m *Meter) StartPoint() { m.deadline = m.Work + m.Limit }
 
 // Allows reports whether the point may take so many more operations.
 func (m *Meter) Allows(operations float64) bool {
-	select {
-	case <-m.Done:
-	default:
-		if operations <= float64(m.deadline-m.Work) {
-			return true
-		}
+	if !m.isDone() && operations <= float64(m.deadline-m.Work) {
+		return true
 	}
 	m.Refused++
 	return false
+}
+
+func (m *Meter) isDone() bool {
+	select {
+	case <-m.Done:
+		return true
+	default:
+		return false
+	}
 }

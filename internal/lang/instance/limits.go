@@ -58,8 +58,8 @@ func (l *lowering) spend(steps int) {
 	for ; l.charged < l.g.Len(); l.charged++ {
 		steps += 1 + l.bulk(expr.Node(l.charged))
 	}
-	if l.work += steps; l.work > MaxWork {
-		panic(overLimit{syntax.Errorf(l.statement, "writing this out as one formula passes the limit of %d steps", MaxWork)})
+	if l.work += steps; l.work > l.mostWork {
+		panic(overLimit{syntax.Errorf(l.statement, "writing this out as one formula passes the limit of %d steps", l.mostWork)})
 	}
 }
 

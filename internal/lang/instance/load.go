@@ -76,10 +76,18 @@ type Claim struct {
 	typed     *term.Claim
 	witnesses []map[string]string
 	lemmas    map[*resolve.Claim]*Claim
+	done      <-chan struct{}
 }
 
 func newClaim(resolved *resolve.Claim) *Claim {
 	return &Claim{resolved: resolved, typed: universe.Claim(resolved)}
+}
+
+// Until is the claim, such that writing it out fails as at a limit once done is closed.
+func (c *Claim) Until(done <-chan struct{}) *Claim {
+	stoppable := *c
+	stoppable.done = done
+	return &stoppable
 }
 
 // Resolved is the claim's syntax tree, with its symbols.
@@ -113,7 +121,7 @@ func (c *Claim) changed(resolved *resolve.Claim, err error) (*Claim, error) {
 		return nil, err
 	}
 	changed := newClaim(resolved)
-	changed.witnesses, changed.lemmas = c.witnesses, c.lemmas
+	changed.witnesses, changed.lemmas, changed.done = c.witnesses, c.lemmas, c.done
 	return changed, nil
 }
 

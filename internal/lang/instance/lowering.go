@@ -18,6 +18,7 @@ type lowering struct {
 	claim *Claim
 	shape Shape
 	out   problem.Problem
+	done  <-chan struct{}
 
 	top       *env                      // of the claim's own lines
 	numbered  map[value]int             // the arguments that are not arrays, for callKey
@@ -39,6 +40,7 @@ type lowering struct {
 	statement            syntax.Pos // being lowered; a limit is reported there
 	caller               syntax.Pos // the outermost call being expanded
 	depth, work, charged int
+	mostWork             int
 	errs                 syntax.ErrorList
 	refused              bool // a limit was passed
 	incomplete           bool // something was skipped, for an error that has been reported
@@ -57,7 +59,7 @@ func newLowering(at syntax.Pos) *lowering {
 	l := &lowering{
 		g: g, dist: dist.New(g), out: problem.Problem{Graph: g}, top: newScope().root, numbered: map[value]int{}, facts: newFacts(),
 		variables: map[*resolve.Symbol]value{}, outOfRange: map[expr.Node]*syntax.Error{}, origins: map[expr.Node]syntax.Expr{},
-		compositions: map[*dist.Dist]composition{}, openConst: expr.None, unrolled: 1, statement: at,
+		compositions: map[*dist.Dist]composition{}, openConst: expr.None, unrolled: 1, statement: at, mostWork: MaxWork,
 	}
 	l.dist.Knows, l.dist.MovesThrough0 = l.knowsAtThePoint, l.movesThrough0
 	return l
@@ -110,6 +112,9 @@ func (l *lowering) run(f func()) {
 		}
 		l.errs[len(l.errs)-1].Limit, l.refused, l.incomplete = true, true, true
 	}()
+	if l.done != nil {
+		defer l.g.StopWhen(l.done)()
+	}
 	l.attempt(f)
 }
 

@@ -17,7 +17,7 @@ func (c *Claim) Part(step int, given []int) (*Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newClaim(part), nil
+	return newClaim(part).Until(c.done), nil
 }
 
 // Lemma is the loaded form of a claim that this one cites, itself or through others.

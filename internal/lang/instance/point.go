@@ -23,6 +23,7 @@ import (
 func (c *Claim) At(point map[string]string) (p *problem.Problem, pt problem.Point, err error) {
 	err = fault.Catch(func() error {
 		r := &pointReader{claim: c, values: newLowering(c.resolved.Tree.Pos()), given: map[string]syntax.Expr{}, params: map[string]string{}}
+		r.values.done = c.done
 		for _, key := range slices.Sorted(maps.Keys(point)) {
 			if err := r.read(key, point[key]); err != nil {
 				return err

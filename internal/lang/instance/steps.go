@@ -41,7 +41,7 @@ func (c *Claim) LowerOpen(s Shape) (*problem.Problem, error) {
 
 func (c *Claim) lowering(s Shape) *lowering {
 	l := newLowering(c.resolved.Tree.Pos())
-	l.claim, l.shape = c, s
+	l.claim, l.shape, l.done = c, s, c.done
 	return l
 }
 
