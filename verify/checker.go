@@ -13,6 +13,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/far"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 	"github.com/lemmacheck/lemmacheck/theory"
@@ -56,6 +57,8 @@ type checker struct {
 	instance *example
 	// table is the counterexample that the attempt gave, if it did.
 	table *located
+	// far is what the search of large sizes saw.
+	far far.Report
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
@@ -82,6 +85,7 @@ const (
 	stageSimpler
 	stageGlance
 	stageTight
+	stageFar
 )
 
 func (c *checker) stream(s stage, index ...uint64) *rand.Rand {
@@ -183,6 +187,7 @@ func (c *checker) checkFully(ctx context.Context) (Result, error) {
 // check searches before it proves, so that each proof has also withstood the search.
 func (c *checker) check(ctx context.Context) (Result, error) {
 	found, err := c.tryWitnesses(ctx)
+	isWitnessed := found.counterexample != nil
 	var early *proofAttempt
 	if err == nil && found.counterexample == nil {
 		early, err = c.hunt(ctx, &found)
@@ -199,6 +204,11 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 		attempt, err = c.proveBySteps(ctx, &found)
 	}
 	if err == nil && !attempt.proved && found == (findings{}) {
+		err = c.searchFar(ctx, &found)
+	} else if err == nil && found.counterexample != nil && !isWitnessed {
+		err = c.replaceLongPoint(ctx, &found)
+	}
+	if err == nil && !attempt.proved && found == (findings{}) {
 		err = c.persist(ctx, &found)
 	}
 	if err == nil && found == (findings{}) {
@@ -212,5 +222,11 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 	case found.undefined != nil:
 		return c.undefined(ctx, *found.undefined)
 	}
-	return c.unrefuted(ctx, attempt)
+	coverage := c.coverage()
+	c.offerFarPoint()
+	r, err := c.unrefuted(ctx, attempt)
+	if r.Verdict == Survived {
+		r.Coverage, r.Warnings = coverage, append(r.Warnings, c.closingWarning()...)
+	}
+	return r, err
 }

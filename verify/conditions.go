@@ -119,8 +119,8 @@ func (c *checker) establishedExample(ctx context.Context, shapes []*shape, found
 	const mostTight, mostTried = 3, 24
 	var points []located
 	for _, s := range shapes[:min(len(shapes), mostTight)] {
-		if s.tidy != nil && len(s.problem.Owed) == 0 {
-			points = append(points, located{s.problem, s.tidy(ctx)})
+		if s.shown.Tidy != nil && len(s.problem.Owed) == 0 {
+			points = append(points, located{s.problem, s.shown.Tidy(ctx)})
 		}
 	}
 	if i := slices.IndexFunc(c.witnessed, func(e example) bool { return e.judgement.Admissible }); i >= 0 {

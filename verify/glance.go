@@ -83,6 +83,7 @@ func (c *checker) hunt(ctx context.Context, found *findings) (early *proofAttemp
 		return early, nil
 	}
 	if err = c.lowerShapes(ctx, c.claim.Lower); err == nil {
+		c.addAllowedShape(ctx)
 		err = c.search(ctx, found)
 	}
 	return early, err

@@ -52,6 +52,7 @@ func (c *checker) tryWitnesses(ctx context.Context) (found findings, err error) 
 		if err != nil {
 			return found, err
 		}
+		keepFormulas(p, witness)
 		if slices.Contains(point.Values, expr.None) {
 			out, err := search.Run(ctx, pinned(p, point), c.stream(stageWitness, uint64(i)), c.budget().Divide(8), search.Deep)
 			if err != nil {
@@ -212,7 +213,10 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 		found.note(task.problem, c.standing(ctx, c.claim, task.problem, out.Counterexample, certify.Fails), nil)
 		c.suspect(task.problem, out.Suspects...)
 		if out.Tightest != nil && (task.tightest == nil || out.Margin < task.margin) {
-			task.tightest, task.tidy, task.margin = out.Tightest, out.Tidy, out.Margin
+			task.tightest, task.margin = out.Tightest, out.Margin
+		}
+		if out.Shown.Beats(task.shown) {
+			task.shown = out.Shown
 		}
 		task.plain, task.exhausted = cmp.Or(task.plain, out.Plain), task.exhausted || out.Exhausted
 	}

@@ -22,7 +22,7 @@ func (c *checker) searchLastSection(ctx context.Context, found *findings) error 
 	c.shapes, c.tally, c.suspects, c.instance = nil, search.Tally{}, nil, nil
 	for _, s := range whole {
 		if s.problem.LastShow() >= 0 {
-			c.shapes = append(c.shapes, &shape{name: s.name, problem: lastSection(s.problem), margin: math.Inf(1)})
+			c.shapes = append(c.shapes, &shape{name: s.name, chosen: s.chosen, problem: lastSection(s.problem), margin: math.Inf(1)})
 		}
 	}
 	return c.search(ctx, found)

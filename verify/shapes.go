@@ -12,12 +12,19 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/far"
 	"github.com/lemmacheck/lemmacheck/internal/propose/joint"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 // mostNodes bounds the graphs of all the shapes of a claim together.
 const mostNodes = 600_000
+
+// nodesPerVariable is about the memory that a search keeps for a variable. It limits shapes that are only a sample.
+const nodesPerVariable = 16
+
+// mostDrawnNodes bounds the shapes of a sample that are not among the simplest. Each gets few trials, and patterns serve large ones better.
+const mostDrawnNodes = mostNodes / 6
 
 // fewShapes is how many of the simplest shapes a step, or a constant at first, is searched at, if they cannot all be.
 // That has each smooth family in one dimension.
@@ -30,7 +37,7 @@ type shape struct {
 	problem *problem.Problem
 
 	tightest, plain *problem.Point
-	tidy            func(context.Context) problem.Point
+	shown           search.Shown
 	distinct        search.Passes
 	margin          float64
 	exhausted       bool
@@ -56,10 +63,13 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 			order[k] = len(listed) - 1 - k/4
 		}
 	}
-	nodes := 0
+	nodes, drawnNodes := 0, 0
+	isDrawn := func(i int) bool { return !all && i >= cover.MostShapes/2 }
 	for part := range slices.Chunk(order, batch) {
 		if nodes > mostNodes {
 			break
+		} else if drawnNodes > mostDrawnNodes {
+			part = slices.DeleteFunc(part, isDrawn)
 		}
 		if err := c.cores.each(ctx, len(part), func(_ context.Context, k int) error {
 			i := part[k]
@@ -74,8 +84,14 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 			return err
 		}
 		for _, i := range part {
-			if nodes += expr.MaxNodes / 16; shapes[i] != nil {
-				nodes += shapes[i].problem.Graph.Len() - expr.MaxNodes/16
+			size := expr.MaxNodes / 16 // about what a refusal costs
+			if shapes[i] != nil && all {
+				size = shapes[i].problem.Graph.Len()
+			} else if shapes[i] != nil {
+				size = shapes[i].problem.Graph.Len() + nodesPerVariable*len(shapes[i].problem.Vars)
+			}
+			if nodes += size; isDrawn(i) {
+				drawnNodes += size
 			}
 		}
 	}
@@ -85,7 +101,7 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 	switch {
 	case len(c.shapes) == 0 && len(refusals) > 0:
 		return refusals[0]
-	case len(c.shapes) < len(listed):
+	case all && !c.covered:
 		c.warnings = append(c.warnings, fmt.Sprintf("%d of %d sizes were too large to try", len(listed)-len(c.shapes), len(listed)))
 	}
 	return nil
@@ -95,19 +111,7 @@ func (c *checker) liveShapes() []*shape {
 	return slices.DeleteFunc(slices.Clone(c.shapes), (*shape).isEmpty)
 }
 
-// isEmpty reports whether a hypothesis rules the whole shape out, as b <= n/2 does for some sizes.
-func (s *shape) isEmpty() bool {
-	g := s.problem.Graph
-	for _, step := range s.problem.Steps {
-		if step.Kind == problem.Show || !g.IsReal(step.Cond) {
-			return false
-		}
-		if g.Op(step.Cond) == expr.OpFalse {
-			return true
-		}
-	}
-	return false
-}
+func (s *shape) isEmpty() bool { return far.IsEmpty(s.problem) }
 
 // isOurs reports whether an error is a bug or an interruption, rather than a fault in a claim.
 func isOurs(ctx context.Context, err error) bool {

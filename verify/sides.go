@@ -1,7 +1,10 @@
 package verify
 
 import (
+	"cmp"
+	"math"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
@@ -10,7 +13,19 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
-// tightestStep is the conclusion whose sides are nearest in ratio. An equation comes last.
+// mostTellingFirst orders the shapes by the points that they have to show. Among those that are all but tied, the simplest is first.
+func (c *checker) mostTellingFirst() []*shape {
+	const tied = 1e-6
+	rank := func(s *shape) float64 {
+		if s.shown.Tidy == nil {
+			return math.Inf(1)
+		}
+		return max(s.shown.Rank, math.Floor(s.shown.Rank)+tied)
+	}
+	return slices.SortedStableFunc(slices.Values(c.shapes), func(a, b *shape) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// tightestStep is the conclusion whose sides are nearest in ratio. An equation comes after the others, and 0 <= 0 last.
 func tightestStep(p *problem.Problem, j certify.Judgement) (tightest int) {
 	const mostCompared = 8
 	var least *big.Float
@@ -26,7 +41,7 @@ func tightestStep(p *problem.Problem, j certify.Judgement) (tightest int) {
 			if ratio := bigival.Div(bigival.Abs(bigival.Sub(sides[0], sides[1], 64), 64), size, 64); ratio.IsBounded() {
 				closeness = ratio.Lo()
 			} else if closeness.SetInt64(2); size.IsBounded() {
-				closeness.SetInt64(0)
+				closeness.SetInt64(4)
 			}
 		}
 		if least == nil || closeness.Cmp(least) < 0 {

@@ -77,18 +77,15 @@ type example struct {
 // admissibleExample prefers the tightest point. It also returns a point that it could not decide.
 func (c *checker) admissibleExample(ctx context.Context, found *findings) (best *example, undecided *certify.Judgement) {
 	const mostTried = 8
-	shapes := slices.Clone(c.shapes)
-	// Among shapes that are all but tied, the simplest is the one to show.
-	const tied = 1e-6
-	slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(max(a.margin, tied), max(b.margin, tied)) })
+	shapes := c.mostTellingFirst()
 	if slices.ContainsFunc(shapes, func(s *shape) bool { return s.problem.Rereads }) {
 		return c.establishedExample(ctx, shapes, found)
 	}
 	tried := 0
 	for _, s := range shapes {
 		points := []*problem.Point{s.tightest, s.plain}
-		if s.tidy != nil && tried < mostTried {
-			points[0] = new(s.tidy(ctx))
+		if s.shown.Tidy != nil && tried < mostTried {
+			points[0] = new(s.shown.Tidy(ctx))
 		}
 		for _, point := range points {
 			if point == nil || tried == mostTried || !search.IsWritable(*point) {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/check/cover"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 )
 
 // write gives a point as the user reads it.
@@ -28,9 +30,22 @@ func (l located) write() wire.Point {
 	}
 	point := wire.Point{}
 	for _, b := range l.problem.Bindings {
-		point = append(point, wire.Assignment{Name: b.Name, Value: value(b.Value)})
+		if formula, ok := pattern.Write(b.Value, texts); ok {
+			point = append(point, wire.Assignment{Name: b.Name, Value: wire.Value{Text: formula}})
+		} else {
+			point = append(point, wire.Assignment{Name: b.Name, Value: value(b.Value)})
+		}
 	}
 	return point
+}
+
+// keepFormulas has the long arrays that a witness gives by a formula printed as they were given.
+func keepFormulas(p *problem.Problem, witness map[string]string) {
+	for i, b := range p.Bindings {
+		if b.Value.Text == "" && len(b.Value.Items) > pattern.MostListed && strings.Contains(witness[b.Name], " for ") {
+			p.Bindings[i].Value = problem.Value{Text: witness[b.Name]}
+		}
+	}
 }
 
 // judgeWritten decides a claim at a point as it is printed. Every verdict that rests on

@@ -39,6 +39,8 @@ type Judgement struct {
 	decider *decider
 	// unknown says that an expr.Unknown left the Step undecided.
 	unknown bool
+	// wavered says that some step neither held nor failed.
+	wavered bool
 }
 
 // Effort limits a judgement.
@@ -61,9 +63,25 @@ func Judge(ctx context.Context, p *problem.Problem, point problem.Point) Judgeme
 	return Full.Judge(ctx, p, point)
 }
 
-// Judge decides the claim at a point.
+// longFormula is the number of nodes from which a recurrence may make fractions that take seconds to reduce.
+const longFormula = 2000
+
+// Judge decides the claim at a point. In a long formula, enclosures first stand in for the long fractions.
 func (e Effort) Judge(ctx context.Context, p *problem.Problem, point problem.Point) Judgement {
+	if p.Graph.Len() >= longFormula {
+		if j, ok := e.judgeShort(ctx, p, point); ok {
+			return j
+		}
+	}
 	return newDecider(ctx, expr.New(), e).judge(p, point)
+}
+
+// judgeShort is ok if it decided every step that it reached.
+func (e Effort) judgeShort(ctx context.Context, p *problem.Problem, point problem.Point) (j Judgement, ok bool) {
+	d := newDecider(ctx, expr.NewShort(), Effort{min(e.Precision, algebraPrecision), e.Work})
+	j = d.judge(p, point)
+	d.effort = e
+	return j, !j.wavered && j.Status != Undecided
 }
 
 func (d *decider) judge(p *problem.Problem, point problem.Point) Judgement {
@@ -103,6 +121,7 @@ func (j *Judgement) walk(point problem.Point) {
 	for i, step := range p.Steps {
 		truth := d.decide(j.point.Rewrite(step.Cond))
 		j.Admissible, shown = j.Admissible || i == last, shown || step.Kind == problem.Show
+		j.wavered = j.wavered || !truth.Holds() && !truth.Fails()
 		switch {
 		case truth.Holds():
 			continue

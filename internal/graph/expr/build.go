@@ -34,7 +34,7 @@ func (g *Graph) Unary(op Op, x Node) Node {
 func (g *Graph) Binary(op Op, x, y Node) Node {
 	a, xConstant := g.RatValue(x)
 	b, yConstant := g.RatValue(y)
-	if xConstant && yConstant && binaries[op].Exact != nil {
+	if xConstant && yConstant && binaries[op].Exact != nil && g.folds(a, 1) && g.folds(b, 1) && (op != OpPow || g.foldsPower(a, b)) {
 		if v := binaries[op].Exact(a, b); v != nil {
 			return g.Rat(v)
 		}
@@ -117,7 +117,7 @@ func (g *Graph) simplifyPow(x, y Node) Node {
 
 // PowInt is x^k.
 func (g *Graph) PowInt(x Node, k int) Node {
-	if r, ok := g.RatValue(x); ok {
+	if r, ok := g.RatValue(x); ok && g.folds(r, k) {
 		if v := exactPowInt(r, int64(k)); v != nil {
 			return g.Rat(v)
 		}

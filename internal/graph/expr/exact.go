@@ -9,6 +9,18 @@ import (
 // operation stays in the graph, and enclosures evaluate it.
 const maxExactBits = 1 << 16
 
+// shortBits is that bound for a graph from NewShort. Up to it, exact arithmetic costs about what an enclosure does.
+const shortBits = 1 << 10
+
+// folds reports whether the graph does arithmetic on so many copies of a rational.
+func (g *Graph) folds(r *big.Rat, copies int) bool {
+	return !g.short || float64(ratBits(r)-2)*math.Abs(float64(copies)) <= shortBits
+}
+
+func (g *Graph) foldsPower(base, exponent *big.Rat) bool {
+	return !g.short || exponent.Num().BitLen() < 32 && g.folds(base, int(exponent.Num().Int64()))
+}
+
 // Each function here returns the exact result, or nil if that is irrational,
 // undefined or too large.
 

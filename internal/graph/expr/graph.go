@@ -33,6 +33,8 @@ type Graph struct {
 	reasons []string
 	fresh   int32
 	done    <-chan struct{}
+	// short leaves arithmetic on long rationals unfolded.
+	short bool
 }
 
 type node struct {
@@ -55,6 +57,9 @@ type key struct {
 
 // New returns an empty graph.
 func New() *Graph { return &Graph{index: map[key]Node{}} }
+
+// NewShort returns an empty graph that folds only short rationals. The rest stay operations, with the same values.
+func NewShort() *Graph { return &Graph{index: map[key]Node{}, short: true} }
 
 // Clone returns a copy in which every Node of g means the same.
 func (g *Graph) Clone() *Graph {

@@ -59,7 +59,7 @@ func TestShapes(t *testing.T) {
 }
 
 func TestShapesPastTheLimit(t *testing.T) {
-	for domain, largest := range map[string]string{"1..1000": "d = 1000", "1..inf": "d = 256", "1..1e9": "d = 256"} {
+	for domain, largest := range map[string]string{"1..200": "d = 200", "1..1000": "d = 256", "1..inf": "d = 256", "1..1e9": "d = 256"} {
 		c := loadClaim(t, "claim a\nfor d in "+domain+"\nfor v in vector(d)\nshow norm(v) >= 0")
 		shapes, all := shapesOf(c, 10)
 		texts := mapped(shapes, Shape.String)

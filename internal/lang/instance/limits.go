@@ -25,7 +25,7 @@ const (
 	MaxWork       = 5_000_000  // steps to lower one shape; a step is about one scalar operation
 )
 
-// Where a shape's range has no end, or holds more than MaxLength values, only this many are tried.
+// Where a shape's range has no end, or holds more than MaxLength values, only this many are listed. Resized goes further.
 const (
 	triedLengths = 256
 	triedSides   = 12

@@ -29,6 +29,7 @@ type choice struct {
 	name, text string
 	index      int64 // the integer itself, or a place in the set or in dist.FamilyKinds
 	atoms      int   // of a finite family or a law
+	isSize     bool  // it is from a range of integers
 	// given says that text is a function or a set that a point has spelled out, and param is then the x of "f(x) = ...", or "".
 	given bool
 	param string
@@ -62,6 +63,7 @@ type options struct {
 	at         func(rank int) choice
 	exhaustive bool // they are the whole domain
 	ordered    bool // a later one is larger, rather than just different
+	drawn      int  // if not 0, a draw takes only one of the first so many
 }
 
 // optionsOf returns the options for v, if v is part of the shape.
@@ -104,9 +106,9 @@ func (l *lowering) integerOptions(v *resolve.Symbol, d numbers) options {
 	lo, loKnown := l.g.IntValue(d.lo)
 	hi, hiKnown := l.g.IntValue(d.hi)
 	loKnown, hiKnown = loKnown && -reach < lo && lo < reach, hiKnown && -reach < hi && hi < reach
-	o := options{count: triedLengths, ordered: true}
+	o := options{count: triedLengths, ordered: true, drawn: triedLengths}
 	if v.Need == resolve.NeedSide {
-		o.count = triedSides
+		o.count, o.drawn = triedSides, MaxSide
 	}
 	if loKnown && hiKnown && hi-lo < MaxLength {
 		o.count, o.exhaustive = int(max(0, hi-lo+1)), true
@@ -127,7 +129,7 @@ func (l *lowering) integerOptions(v *resolve.Symbol, d numbers) options {
 }
 
 func integerChoice(v *resolve.Symbol, n int64) choice {
-	return choice{name: v.Name, text: strconv.FormatInt(n, 10), index: n}
+	return choice{name: v.Name, text: strconv.FormatInt(n, 10), index: n, isSize: true}
 }
 
 // enumeration walks the tree of a claim's shapes, which has a level for each variable of the shape.
@@ -304,7 +306,7 @@ func (c *Claim) Simplest(count int) (shapes []Shape, all bool) {
 }
 
 // Shapes lists the claim's shapes, simplest first; there is at least one. If there are more than limit,
-// it gives the simplest half of limit and draws the rest with rng, over every scale and with the largest ends.
+// it gives the simplest half of limit and draws the rest with rng, over every scale up to a moderate size.
 // all is true only if the list covers the whole claim, so that proving each shape proves it.
 func (c *Claim) Shapes(limit int, rng *rand.Rand) (shapes []Shape, all bool) {
 	limit = max(limit, 1)
@@ -325,6 +327,9 @@ func (c *Claim) Shapes(limit int, rng *rand.Rand) (shapes []Shape, all bool) {
 	}
 	for attempt := 0; attempt < 4*limit && len(shapes) < limit; attempt++ {
 		add(e.draw(func(o options) int {
+			if o.drawn > 0 {
+				o.count = min(o.count, o.drawn)
+			}
 			switch style := rng.IntN(8); {
 			case !o.ordered:
 				return rng.IntN(o.count)

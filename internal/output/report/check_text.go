@@ -130,6 +130,11 @@ func (p *checkScreen) verdict(r wire.Result) {
 		}
 	case wire.Survived:
 		p.field("trials", Trials(r))
+		label := "covered"
+		for _, line := range Covered(r) {
+			p.field(label, line)
+			label = ""
+		}
 		if r.Model != nil {
 			p.field("tightest", "of the exact models that were tried:")
 			p.exactModel(r.Model, r.LHS, r.RHS)

@@ -106,6 +106,8 @@ type Result struct {
 	AdmissibleShare *float64 `json:"admissible_share,omitempty"`
 	// Margins counts those draws by their relative margin: entry k is from 10^-k to 10^(1-k).
 	Margins []int `json:"margins,omitempty"`
+	// Coverage is for a survivor.
+	Coverage *Coverage `json:"coverage,omitempty"`
 
 	// Point is the counterexample, the undefined point, or else the tightest admissible
 	// point. Link is the comparison that fails, or is tightest, there.

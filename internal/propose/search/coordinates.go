@@ -8,6 +8,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 )
 
 // coordinateMap covers a problem's domain with a box of coordinates, so that every draw,
@@ -57,10 +58,13 @@ type condition struct {
 const largestInteger = 1 << 50
 
 // newCoordinateMap only reads the problem. Variables that no Bind brings in are its open const.
-func newCoordinateMap(p *problem.Problem) *coordinateMap {
+func newCoordinateMap(p *problem.Problem) *coordinateMap { return newTiedMap(p, nil) }
+
+// newTiedMap gives one coordinate to each class of tied variables. ties is nil, or has one for each variable.
+func newTiedMap(p *problem.Problem, ties []pattern.Tie) *coordinateMap {
 	p = searchable(p)
 	c := &coordinateMap{g: expr.New(), values: make([]expr.Node, len(p.Vars)), parameter: expr.None, hasObjects: p.Rereads}
-	b := coordinateBuilder{coordinateMap: c, p: p, replace: map[expr.Node]expr.Node{}}
+	b := newCoordinateBuilder(c, p, ties)
 	bound := 0
 	for _, step := range p.Steps {
 		bound += len(step.Block.Vars)
@@ -69,14 +73,14 @@ func newCoordinateMap(p *problem.Problem) *coordinateMap {
 		c.parameter = c.g.Fresh()
 		b.assign(len(p.Vars)-1, c.parameter)
 	}
-	for _, step := range p.Steps {
-		switch step.Kind {
+	for i := 0; i < len(p.Steps); i++ {
+		switch step := p.Steps[i]; step.Kind {
 		case problem.Bind:
 			b.bind(step)
 		case problem.Assume:
 			c.require(hypothesis, b.translate(step.Cond))
 		case problem.Show:
-			c.require(conclusion, b.translate(step.Cond))
+			i += b.conclude(p.Steps[i:]) - 1
 		}
 	}
 	if c.parameter != expr.None {
@@ -87,9 +91,10 @@ func newCoordinateMap(p *problem.Problem) *coordinateMap {
 	return c
 }
 
+// mostParts is the most that a condition is split into. Each part is a target of its own, and they share the budget.
+const mostParts = 32
+
 func (c *coordinateMap) require(kind conditionKind, cond expr.Node) {
-	// Each part is a target of its own, and they share the budget.
-	const mostParts = 32
 	parts := c.g.Conjuncts(cond)
 	if len(parts) > mostParts || len(parts) == 0 && kind == conclusion {
 		parts = []expr.Node{cond}

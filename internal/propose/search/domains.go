@@ -5,6 +5,7 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 )
 
 type coordinateBuilder struct {
@@ -12,6 +13,47 @@ type coordinateBuilder struct {
 	p        *problem.Problem
 	replace  map[expr.Node]expr.Node
 	rewriter *expr.Rewriter
+	// translated outlasts the rewriter, and asked keeps a condition from being listed twice. The entries of a long vector
+	// share the ends of their domain, and would otherwise cost the square of their number.
+	translated map[expr.Node]expr.Node
+	asked      map[condition]bool
+
+	ties    []pattern.Tie
+	classes map[tiedClass]expr.Node
+}
+
+func newCoordinateBuilder(c *coordinateMap, p *problem.Problem, ties []pattern.Tie) *coordinateBuilder {
+	return &coordinateBuilder{
+		coordinateMap: c, p: p, replace: map[expr.Node]expr.Node{}, translated: map[expr.Node]expr.Node{},
+		asked: map[condition]bool{}, ties: ties, classes: map[tiedClass]expr.Node{},
+	}
+}
+
+func (b *coordinateBuilder) require(kind conditionKind, cond expr.Node) {
+	if !b.asked[condition{kind, cond}] {
+		b.asked[condition{kind, cond}] = true
+		b.coordinateMap.require(kind, cond)
+	}
+}
+
+// conclude takes the first of some steps, which is a Show, and says how many it took. The entries of a long equation
+// between vectors are one conclusion. With ties no conclusion is split, so that they are the same at each size.
+func (b *coordinateBuilder) conclude(steps []problem.Step) (taken int) {
+	var conds []expr.Node
+	for _, step := range steps {
+		if step.Kind != problem.Show || step.Position != steps[0].Position {
+			break
+		}
+		conds = append(conds, b.translate(step.Cond))
+	}
+	if b.ties != nil || len(conds) > mostParts {
+		b.conditions = append(b.conditions, condition{conclusion, b.g.And(conds...)})
+		return len(conds)
+	}
+	for _, cond := range conds {
+		b.coordinateMap.require(conclusion, cond)
+	}
+	return len(conds)
 }
 
 func (b *coordinateBuilder) assign(variable int, value expr.Node) {
@@ -25,10 +67,14 @@ func (b *coordinateBuilder) translate(n expr.Node) expr.Node {
 	if op := b.p.Graph.Op(n); op == expr.OpRat || b.p.Graph.IsInf(n, 1) || b.p.Graph.IsInf(n, -1) {
 		return b.g.Import(b.p.Graph, n)
 	}
+	if known, ok := b.translated[n]; ok {
+		return known
+	}
 	if b.rewriter == nil {
 		b.rewriter = expr.NewRewriter(b.p.Graph, b.g, b.replace)
 	}
-	return b.rewriter.Rewrite(n)
+	b.translated[n] = b.rewriter.Rewrite(n)
+	return b.translated[n]
 }
 
 func (b *coordinateBuilder) bind(step problem.Step) {
@@ -36,14 +82,18 @@ func (b *coordinateBuilder) bind(step problem.Step) {
 	var values []expr.Node
 	switch step.Block.Kind {
 	case problem.Simplex:
-		values = b.simplex(len(vars))
+		values = b.simplex(vars)
 	case problem.Ball:
-		values = b.ball(len(vars), b.translate(step.Block.Radius))
+		values = b.ball(vars, b.translate(step.Block.Radius))
 	case problem.PSD, problem.PD:
-		values = b.gram(len(vars), step.Block.Kind == problem.PD)
+		if b.isTied(vars[0]) {
+			values = b.diagonalPlusConstant(vars, step.Block.Kind == problem.PD)
+		} else {
+			values = b.gram(len(vars), step.Block.Kind == problem.PD)
+		}
 	case problem.Free:
 		for _, i := range vars {
-			b.assign(i, b.scalar(b.p.Vars[i]))
+			b.assign(i, b.free(i))
 		}
 		if len(vars) == 0 {
 			b.require(hypothesis, b.translate(step.Cond))
@@ -52,6 +102,7 @@ func (b *coordinateBuilder) bind(step problem.Step) {
 			for _, value := range hint.Values {
 				values = append(values, b.translate(value))
 			}
+			clear(b.translated) // the variables change their meaning
 		}
 	}
 	for k, value := range values {
@@ -62,7 +113,7 @@ func (b *coordinateBuilder) bind(step problem.Step) {
 		for k := range block {
 			block[k] = first + k
 		}
-		if b.blocks = append(b.blocks, block); step.Block.Kind == problem.Simplex {
+		if b.blocks = append(b.blocks, block); step.Block.Kind == problem.Simplex && !b.isTied(vars[0]) {
 			b.simplices = append(b.simplices, block)
 		}
 	}
@@ -142,13 +193,11 @@ func (b *coordinateBuilder) scalar(v problem.Var) expr.Node {
 }
 
 // simplex normalises weights, which reaches exact zeros and tiny entries alike.
-func (c *coordinateMap) simplex(size int) []expr.Node {
-	g, weights := c.g, make([]expr.Node, size)
-	for i := range weights {
-		weights[i] = c.addAxis(g.Int(0), g.Int(1), expr.Ends{}, false)
-	}
+func (b *coordinateBuilder) simplex(vars []int) []expr.Node {
+	g := b.g
+	weights := b.shares(vars, g.Int(0), func(count int) int { return count })
 	total := g.Total(weights...)
-	c.require(guard, g.Less(g.Int(0), total))
+	b.require(guard, g.Less(g.Int(0), total))
 	for i := range weights {
 		weights[i] = g.Div(weights[i], total)
 	}
@@ -156,11 +205,11 @@ func (c *coordinateMap) simplex(size int) []expr.Node {
 }
 
 // ball uses v -> 2rv/(1 + |v|^2), which is rational, and takes |v| = 1 to the sphere.
-func (c *coordinateMap) ball(size int, radius expr.Node) []expr.Node {
-	g, v, squares := c.g, make([]expr.Node, size), make([]expr.Node, size)
-	c.require(hypothesis, g.LessEq(g.Int(0), radius))
+func (b *coordinateBuilder) ball(vars []int, radius expr.Node) []expr.Node {
+	g, squares := b.g, make([]expr.Node, len(vars))
+	b.require(hypothesis, g.LessEq(g.Int(0), radius))
+	v := b.shares(vars, g.Int(-1), func(count int) int { return int(math.Sqrt(float64(count))) })
 	for i := range v {
-		v[i] = c.addAxis(g.Int(-1), g.Int(1), expr.Ends{}, false)
 		squares[i] = g.Square(v[i])
 	}
 	scale := g.Div(g.Mul(g.Int(2), radius), g.Add(g.Int(1), g.Total(squares...)))

@@ -16,9 +16,21 @@ type solver struct {
 	unknown expr.Node
 	rng     *rand.Rand
 	steps   int
+	// holding keeps a descent into a long recurrence from costing the square of its length.
+	holding map[expr.Node]bool
 }
 
-func (s *solver) holds(n expr.Node) bool { return s.g.DependsOn(n, s.unknown) }
+func (s *solver) holds(n expr.Node) bool {
+	if s.holding == nil {
+		s.holding = map[expr.Node]bool{s.unknown: true}
+	}
+	holds, known := s.holding[n]
+	if !known && n > s.unknown {
+		holds = slices.ContainsFunc(s.g.Args(n), s.holds)
+		s.holding[n] = holds
+	}
+	return holds
+}
 
 func (s *solver) either(x expr.Node) expr.Node {
 	if s.rng.IntN(2) == 0 {

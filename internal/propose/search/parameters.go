@@ -66,7 +66,11 @@ func needs(p *problem.Problem, step problem.Step) []int {
 	if hint := step.Block.Hint; hint != nil {
 		roots = append(append(roots, hint.Where), hint.Values...)
 	}
-	return slices.DeleteFunc(p.Graph.Vars(roots...), func(v int) bool { return slices.Contains(step.Block.Vars, v) })
+	own := slices.Sorted(slices.Values(step.Block.Vars))
+	return slices.DeleteFunc(p.Graph.Vars(roots...), func(v int) bool {
+		_, found := slices.BinarySearch(own, v)
+		return found
+	})
 }
 
 // inOrderOfNeed moves the Bind of each variable above the first step that uses it.

@@ -109,8 +109,7 @@ type Outcome struct {
 	// Tightest is where the floats came nearest to failing, by the relative Margin.
 	Tightest *problem.Point
 	Margin   float64
-	// Tidy gives a point that is about as tight, and easier to read.
-	Tidy func(context.Context) problem.Point
+	Shown    Shown
 	// Plain is an admissible point with short coordinates.
 	Plain *problem.Point
 	// Suspects are for a claim with a sampled side, which the search cannot certify.
@@ -229,12 +228,10 @@ func (sr *searcher) shrunkPoint(coordinates []expr.Node, status certify.Status) 
 
 func (sr *searcher) describe(out *Outcome) {
 	if best := sr.tightest.entries; len(best) > 0 && (out.Tightest == nil || best[0].score.key < out.Margin) {
-		coordinates, margin := sr.coords.exact(best[0].x), best[0].score.key
-		out.Tightest, out.Margin = new(sr.pointAt(coordinates)), margin
-		out.Tidy = func(ctx context.Context) problem.Point {
-			sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
-			return sr.pointAt(sr.tidy(coordinates, margin))
-		}
+		out.Tightest, out.Margin = new(sr.pointAt(sr.coords.exact(best[0].x))), best[0].score.key
+	}
+	if shown := sr.shown(); shown.Beats(out.Shown) {
+		out.Shown = shown
 	}
 	plain := ranking{size: 1}
 	for _, x := range sr.admissible.points {

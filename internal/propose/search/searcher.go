@@ -31,10 +31,12 @@ type searcher struct {
 
 	points  [floateval.Lanes][]float64
 	targets []target
+	// bare marks the conditions that have no ratio of two sides to show.
+	bare []bool
 	// For each target: the best samples, and the best points that climbs ended at.
 	bestSamples, climbEnds []ranking
 	firstTarget, restarts  int
-	tightest               ranking
+	tightest, telling      ranking
 	// admissible samples the admissible points, and the others those where floats cannot judge
 	// a conclusion, the values or a hypothesis.
 	admissible, ties, unclears, doubtfuls reservoir
@@ -59,7 +61,7 @@ func newSearcher(ctx context.Context, p *problem.Problem, c *coordinateMap, rng 
 	const kept, sampled = 4, 48
 	sr := &searcher{
 		ctx: ctx, problem: p, coords: c, scorer: newScorer(c), drawer: newDrawer(c, rng), rng: rng, budget: budget,
-		parameter: expr.None, tightest: ranking{size: 1}, failures: ranking{size: 1},
+		parameter: expr.None, tightest: ranking{size: 1}, telling: ranking{size: 1}, failures: ranking{size: 1},
 		admissible: reservoir{size: sampled}, ties: reservoir{size: sampled}, unclears: reservoir{size: 4 * sampled},
 		plainTies: ranking{size: kept}, exactTies: ranking{size: 3 * kept}, undefineds: ranking{size: kept},
 		plainUnclears: ranking{size: kept}, doubtfuls: reservoir{size: sampled},
@@ -74,6 +76,7 @@ func newSearcher(ctx context.Context, p *problem.Problem, c *coordinateMap, rng 
 	}
 	criteria := []criterion{byRatio, byDifference}
 	for i, cond := range c.conditions {
+		sr.bare = append(sr.bare, isBare(c.g, cond.node))
 		if cond.kind == hypothesis && len(criteria) < int(criterionCount) {
 			criteria = append(criteria, byBalance)
 		}
@@ -154,6 +157,7 @@ func (sr *searcher) review(n int, sampled bool) {
 		case passed, tied:
 			if !r.doubtful || len(sr.tightest.entries) == 0 {
 				sr.tightest.offer(x, score{key: r.margin})
+				sr.telling.offer(x, sr.tells(lane))
 			}
 			if sampled || sr.admissible.seen < sr.admissible.size {
 				sr.admissible.offer(x, sr.rng)

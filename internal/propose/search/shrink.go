@@ -16,6 +16,7 @@ type shrinker struct {
 	*searcher
 	status  certify.Status
 	margin  float64
+	link    int // the kind of link that has the margin
 	at      []expr.Node
 	lengths map[expr.Node]float64
 	// The limits on careful work and on float work.
@@ -37,16 +38,21 @@ const (
 )
 
 // tidy gives up a little of a point's tightness for short coordinates.
-func (sr *searcher) tidy(coordinates []expr.Node, margin float64) []expr.Node {
-	return sr.shortened(coordinates, certify.Holds, margin*tidyMarginFactor+tidyMarginSlack)
+func (sr *searcher) tidy(coordinates []expr.Node, s score) []expr.Node {
+	shrinker := sr.briefShrinker(coordinates, certify.Holds, s.key*tidyMarginFactor+tidyMarginSlack)
+	shrinker.link = s.unmet
+	return shrinker.run()
 }
 
 // shortened is a brief shrink, for a point that is not the verdict itself.
 func (sr *searcher) shortened(coordinates []expr.Node, status certify.Status, margin float64) []expr.Node {
+	return sr.briefShrinker(coordinates, status, margin).run()
+}
+
+func (sr *searcher) briefShrinker(coordinates []expr.Node, status certify.Status, margin float64) *shrinker {
 	// At most a tenth of what a counterexample gets.
 	const careful, floats = 100_000, 5_000_000
-	s := &shrinker{searcher: sr, status: status, margin: margin, at: coordinates, lastCareful: sr.carefulWork + careful, lastFloat: sr.scorer.floats.Work + floats}
-	return s.run()
+	return &shrinker{searcher: sr, status: status, margin: margin, at: coordinates, lastCareful: sr.carefulWork + careful, lastFloat: sr.scorer.floats.Work + floats}
 }
 
 func (s *shrinker) run() []expr.Node {
@@ -127,8 +133,11 @@ func (s *shrinker) plausible(coordinates []expr.Node) (possible, likely bool) {
 	r := s.scorer.read(0)
 	s.carefulWork += int64(len(x))
 	if s.status == certify.Holds {
-		tight := (r.class == passed || r.class == tied) && !r.doubtful && r.margin <= s.margin
+		tight := (r.class == passed || r.class == tied) && !r.doubtful && !(score{s.link, s.margin}).beats(s.tells(0))
 		return tight, tight
+	} else if s.inFloats {
+		fails := r.class == failed && !r.doubtful
+		return fails, fails
 	}
 	return !faithful || r.doubtful || r.class != passed && r.class != excluded, faithful && r.class == failed && !r.doubtful
 }
@@ -146,7 +155,7 @@ func (s *shrinker) try(coordinates []expr.Node) bool {
 }
 
 func (s *shrinker) certain(coordinates []expr.Node) bool {
-	return s.status == certify.Holds || s.judge(coordinates, s.effort()).Status == s.status
+	return s.status == certify.Holds || s.inFloats || s.judge(coordinates, s.effort()).Status == s.status
 }
 
 // longCoordinate is the length, in characters, from which a point needs the full precision.

@@ -3,6 +3,7 @@ package figure
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
@@ -32,7 +33,9 @@ const (
 // sliceThrough chooses the most telling variable. There is none for a claim over vectors,
 // or for a result whose source and point do not agree.
 func sliceThrough(r wire.Result) (best slice, ok bool) {
-	if len(r.Point) == 0 || r.Link == "" || slices.ContainsFunc(r.Point, func(a wire.Assignment) bool { return a.Value.Items != nil }) {
+	if len(r.Point) == 0 || r.Link == "" || slices.ContainsFunc(r.Point, func(a wire.Assignment) bool {
+		return strings.HasPrefix(strings.TrimPrefix(a.Value.String(), "normalize("), "[")
+	}) {
 		return slice{}, false
 	}
 	claim, err := instance.LoadSaved(r.ID, r.Source)

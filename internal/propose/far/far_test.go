@@ -1,0 +1,113 @@
+package far
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
+)
+
+func TestCrossingIsExactForPowersAndLogarithms(t *testing.T) {
+	sizes := [3]float64{8, 16, 100}
+	for _, test := range []struct {
+		name   string
+		margin func(n float64) float64
+		want   float64
+	}{
+		{"linear", func(n float64) float64 { return 5000 - n }, 5000},
+		{"square", func(n float64) float64 { return 1 - n*n/1e6 }, 1000},
+		{"inverse root", func(n float64) float64 { return 20/math.Sqrt(n) - 1 }, 400},
+		{"logarithm", func(n float64) float64 { return 7 - math.Log(n) }, math.Exp(7)},
+		{"only decays", func(n float64) float64 { return 3 / n }, math.Inf(1)},
+		{"settles", func(n float64) float64 { return 1 + 1/n }, math.Inf(1)},
+		{"opens", math.Sqrt, math.Inf(1)},
+		{"unknown", func(float64) float64 { return math.NaN() }, math.Inf(1)},
+	} {
+		got := crossing(sizes, [3]float64{test.margin(sizes[0]), test.margin(sizes[1]), test.margin(sizes[2])})
+		if got != test.want && !(math.Abs(got/test.want-1) < 1e-3) {
+			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
+		}
+	}
+}
+
+func load(t *testing.T, lines string) (*instance.Claim, instance.Shape) {
+	t.Helper()
+	file, err := instance.Load("test.claim", []byte("claim c\n"+strings.ReplaceAll(lines, "; ", "\n")), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	claim := file.Claims()[0]
+	shapes, _ := claim.Simplest(1)
+	return claim, shapes[0]
+}
+
+// explore gives the counterexample as it is written, once it has been read back and certified.
+func explore(t *testing.T, lines string) (point string, report Report) {
+	t.Helper()
+	claim, start := load(t, lines)
+	decide := func(p *problem.Problem, at problem.Point, want certify.Status) bool {
+		texts, written, parts := at.Texts(), map[string]string{}, []string(nil)
+		for _, b := range p.Bindings {
+			written[b.Name], _ = pattern.Write(b.Value, texts)
+			parts = append(parts, b.Name+" = "+written[b.Name])
+		}
+		p, at, err := claim.At(written)
+		if err != nil || certify.Judge(t.Context(), p, at).Status != want {
+			return false
+		}
+		point = strings.Join(parts, ", ")
+		return true
+	}
+	report = Search(t.Context(), claim, Options{Starts: []instance.Shape{start}, Trials: 100_000, Rand: rand.New(rand.NewPCG(1, 2)), Decide: decide})
+	return point, report
+}
+
+func TestTheLeastSizeThatFailsIsFound(t *testing.T) {
+	for lines, want := range map[string]string{
+		"for d in 1..inf, v in vector(d); show norm1(v) <= 20*norm(v)":                                       "d = 401, v = [",
+		"for d in 1..inf, v in vector(d); show logsumexp(v) <= max(v) + 6":                                   "d = 404, v = [",
+		"for k in 1..inf, p in simplex(k); show entropy(p) <= 6":                                             "k = 404, p = [1/404 for i in 1..404]",
+		"for d in 1..1000, v in ball(d, 1); show sum(v) <= 18":                                               "d = 325, v = [",
+		"for d in 1..inf, A in symmetric(d); show trace(A) <= 4*frobenius(A)":                                "d = 17, A = [[if(i == j, ",
+		"for k in 1..inf; seq s[1] = 1; seq s[t + 1] = sqrt(s[t]^2 + 1/2); show s[k] <= 15":                  "k = 450",
+		"for T in 2..inf, v in vector(T, {0, 1}); show norm1(v[2..T] - v[1..T-1]) <= 300":                    "T = 302, v = [if((-1)^i < 0, ",
+		"for T in 1..inf, a in vector(T, [0, 1]); assume all(a[t] <= 1/t for t in 1..T); show sum(a) <= 6.5": "/i for i in 1..37",
+		// Nothing moves before the claim fails.
+		"for d in 1..2000, v in vector(d, [0, 1]); show max(v) <= if(d > 1500, 1/2, 2)": "d = 1501, v = [",
+	} {
+		if got, _ := explore(t, lines); !strings.Contains(got, want) || len(got) > 100 {
+			t.Errorf("%s: got %.200q, want %q", lines, got, want)
+		}
+	}
+}
+
+func TestAMarginThatStillClosesIsReported(t *testing.T) {
+	point, report := explore(t, "for d in 1..inf, v in vector(d); show norm1(v) <= 200*norm(v)")
+	if want := (Closing{At: "d = 10000", Crossing: "d = 40000"}); point != "" || report.Closing == nil || *report.Closing != want {
+		t.Errorf("got %q and %+v, want %+v", point, report.Closing, want)
+	}
+	for _, lines := range []string{
+		"for d in 1..500, v in vector(d); show norm1(v) <= 200*norm(v)",
+		"for d in 1..inf, v in vector(d); show norm(v) <= 2*norm1(v)",
+	} {
+		if point, report := explore(t, lines); point != "" || report.Closing != nil || report.Largest["d"] < 500 {
+			t.Errorf("%s: got %q, %+v and the sizes %v", lines, point, report.Closing, report.Largest)
+		}
+	}
+}
+
+func TestAllowedPassesTheSizesThatAreRuledOut(t *testing.T) {
+	claim, start := load(t, "for d in 1..inf; assume d >= 300; for v in vector(d); show norm(v) >= 0")
+	if p, ok := Allowed(t.Context(), claim, start); !ok || p.Shape.String() != "d = 300" {
+		t.Errorf("got %v, %v", p.Shape, ok)
+	}
+	claim, start = load(t, "for d in 1..inf; assume d < 0; for v in vector(d); show norm(v) >= 0")
+	if p, ok := Allowed(t.Context(), claim, start); ok {
+		t.Errorf("got %v", p.Shape)
+	}
+}

@@ -1,0 +1,114 @@
+package far
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
+)
+
+// track is one pattern along one line.
+type track struct {
+	line     *line
+	pattern  pattern.Pattern
+	follower *search.Follower
+	// seen has the last three sizes, which lie well apart.
+	seen []view
+	// crossings has the size at which each margin and each mark would fail the claim. crossing is the least of them,
+	// and steady the least that the sizes before agreed with.
+	crossings        []float64
+	crossing, steady float64
+	// missed says that a crossing did not come, or moved far off.
+	missed bool
+	// fell says that the least margin of some conclusion fell at the last size, and falling that it has kept falling fast.
+	fell, falling bool
+	// behind says that it is out of the race, and ended that it can go no further.
+	behind, ended bool
+}
+
+func newTrack(l *line, p pattern.Pattern, rng *rand.Rand) *track {
+	return &track{line: l, pattern: p, follower: search.NewFollower(p, rng), crossing: math.Inf(1), steady: math.Inf(1)}
+}
+
+type view struct {
+	size           int
+	margins, marks []float64
+}
+
+const (
+	// tiedMargin is about what a short climb leaves of a margin that is truly 0.
+	tiedMargin = 1e-6
+	// leastDecay is the power of the size by which a margin must fall. One that settles above 0 soon falls more slowly.
+	leastDecay = 0.05
+	// leastChange is about the relative accuracy of a least margin.
+	leastChange = 1e-4
+	// leastStride is the least ratio of two sizes from which a trend is read.
+	leastStride = 1.2
+	// steadyWithin is the ratio within which two estimates of a crossing agree.
+	steadyWithin = 1.5
+)
+
+func (t *track) size() int {
+	if len(t.seen) == 0 {
+		return t.line.first - 1
+	}
+	return t.seen[len(t.seen)-1].size
+}
+
+// margin is the least at the last size that is no tie.
+func (t *track) margin() float64 {
+	least := math.Inf(1)
+	for _, m := range t.seen[len(t.seen)-1].margins {
+		if m > tiedMargin {
+			least = min(least, m)
+		}
+	}
+	return least
+}
+
+func (t *track) isClosing() bool { return t.fell || !math.IsInf(t.crossing, 1) }
+
+// note reads the trends, after a size at which the claim held.
+func (t *track) note(size int, s search.Sighting) {
+	if len(t.seen) == 3 && float64(size) < leastStride*float64(t.size()) {
+		t.seen = t.seen[:2]
+	}
+	if t.seen = append(t.seen, view{size, s.Margins, s.Marks}); len(t.seen) < 3 {
+		return
+	}
+	t.seen = t.seen[len(t.seen)-3:]
+	a, b, c := t.seen[0], t.seen[1], t.seen[2]
+	sizes := [3]float64{float64(a.size), float64(b.size), float64(c.size)}
+	var crossings []float64
+	t.fell, t.falling = false, false
+	for k := range min(len(a.margins), len(b.margins), len(c.margins)) {
+		m := [3]float64{a.margins[k], b.margins[k], c.margins[k]}
+		if !(m[2] > tiedMargin) {
+			crossings = append(crossings, math.Inf(1))
+			continue
+		}
+		falls := func(i int) bool { return m[i+1] < m[i]*math.Pow(sizes[i]/sizes[i+1], leastDecay) }
+		t.fell, t.falling = t.fell || m[2] < m[1]*(1-leastChange), t.falling || falls(0) && falls(1)
+		crossings = append(crossings, crossing(sizes, m))
+	}
+	for k := range min(len(a.marks), len(b.marks), len(c.marks)) {
+		crossings = append(crossings, crossing(sizes, [3]float64{a.marks[k], b.marks[k], c.marks[k]}))
+	}
+	before := t.crossing
+	t.crossing, t.steady = math.Inf(1), math.Inf(1)
+	for k, now := range crossings {
+		t.crossing = min(t.crossing, now)
+		if k < len(t.crossings) && t.crossings[k] > sizes[2] && max(now/t.crossings[k], t.crossings[k]/now) < steadyWithin {
+			t.steady = min(t.steady, now)
+		}
+	}
+	t.crossings, t.missed = crossings, t.missed || before <= sizes[2] || t.crossing > steadyWithin*before
+}
+
+// next is the size to try: a little past the crossing. A jump is limited, so that a false trend is seen through cheaply.
+func (t *track) next() int {
+	const past, shortest, longest = 1.05, 1.5, 8
+	size := float64(t.size())
+	return int(min(max(past*t.crossing+1, shortest*size), longest*size))
+}

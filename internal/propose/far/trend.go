@@ -1,0 +1,39 @@
+package far
+
+import "math"
+
+// crossing is the size at which a margin would reach 0, from its values at three rising sizes, or +Inf.
+// It fits a + b*size^p, which has a logarithm as its limit at p = 0.
+func crossing(sizes, margins [3]float64) float64 {
+	const (
+		// A smaller fall, against the margin, is rounding.
+		leastFall = 1e-9
+		// The fit must go this share of the last fall below 0. A margin that only decays to 0 is fitted about that well.
+		overshoot = 0.02
+		steepest  = 8.0
+		halvings  = 30
+	)
+	before, fall := margins[0]-margins[1], margins[1]-margins[2]
+	if !(fall > leastFall*margins[2] && margins[2] > 0) || math.IsInf(before+fall, 0) || math.IsNaN(before) {
+		return math.Inf(1)
+	}
+	// With sizes relative to the last, the fit is margins[2] - b*grown(size).
+	first, second := math.Log(sizes[0]/sizes[2]), math.Log(sizes[1]/sizes[2])
+	grown := func(logSize, p float64) float64 { return math.Expm1(p*logSize) / p }
+	p := 1.0 // for a margin that has only just begun to fall
+	if before > 0 {
+		lo, hi := -steepest, steepest+leastFall // so that no middle is 0
+		for range halvings {
+			if p = (lo + hi) / 2; -grown(second, p)*before < (grown(second, p)-grown(first, p))*fall {
+				lo = p
+			} else {
+				hi = p
+			}
+		}
+	}
+	b := fall / -grown(second, p)
+	if p*(margins[2]+overshoot*fall)/b <= -1 {
+		return math.Inf(1)
+	}
+	return sizes[2] * math.Exp(math.Log1p(p*margins[2]/b)/p)
+}
