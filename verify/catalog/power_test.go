@@ -48,24 +48,27 @@ func TestPower(t *testing.T) {
 		expect := info(c).Expect
 		return expect != resolve.ExpectHolds && expect != resolve.ExpectProved || !*wholePower && !slices.Contains(sampled, c.ID())
 	})
-	made, caught := map[string]int{}, map[string]int{}
-	for _, c := range claims {
-		measured := checked(t, c, measuringSeed)
+	var stronger []*theory.Claim
+	var ways []string
+	for i, measured := range checked(t, claims, measuringSeed) {
 		if !measured.OK {
-			t.Errorf("%s is %s", c.ID(), measured.Verdict)
+			t.Errorf("%s is %s", measured.ID, measured.Verdict)
 			continue
 		}
-		stronger := strengthen(c, measured)
-		if len(stronger) == 0 {
-			t.Logf("%s is left out, with %s at %v", c.ID(), measured.Link, measured.Point)
+		shows := strengthen(claims[i], measured)
+		if len(shows) == 0 {
+			t.Logf("%s is left out, with %s at %v", measured.ID, measured.Link, measured.Point)
 		}
-		for way, show := range stronger {
-			made[way]++
-			if r := checked(t, showing(t, c, show), testedSeed); r.Verdict == verify.Refuted {
-				caught[way]++
-			} else {
-				t.Logf("%s, strengthened %s, is %s %s: %s", c.ID(), way, r.Verdict, r.Reason, show)
-			}
+		for way, show := range shows {
+			stronger, ways = append(stronger, showing(t, claims[i], show)), append(ways, way)
+		}
+	}
+	made, caught := map[string]int{}, map[string]int{}
+	for i, r := range checked(t, stronger, testedSeed) {
+		if made[ways[i]]++; r.Verdict == verify.Refuted {
+			caught[ways[i]]++
+		} else {
+			t.Logf("%s, strengthened %s, is %s %s, with %s", r.ID, ways[i], r.Verdict, r.Reason, r.Link)
 		}
 	}
 	// The whole run is a measurement, and fails only on a clear loss of power.
@@ -81,17 +84,18 @@ func TestPower(t *testing.T) {
 	}
 }
 
-func checked(t *testing.T, c *theory.Claim, seed uint64) verify.Result {
+func checked(t *testing.T, claims []*theory.Claim, seed uint64) []verify.Result {
 	t.Helper()
 	options := verify.Options{Seed: seed}
+	options.Progress = func(r verify.Result) { t.Logf("seed %d: %s is %s", seed, r.ID, r.Verdict) }
 	if !*wholePower {
 		options.Trials = 50_000
 	}
-	results, err := verify.Check(t.Context(), []*theory.Claim{c}, options)
+	results, err := verify.Check(t.Context(), claims, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return results[0]
+	return results
 }
 
 // strengthen gives stronger forms of a claim's tightest conclusion, if that is an inequality between finite sides of one sign.
