@@ -112,3 +112,11 @@ func TestTightenVariesALength(t *testing.T) {
 		}
 	}
 }
+
+// Its value in floats lies between the ten-digit values on either side of the sharp one.
+func TestTightenReplaysAnIrrationalSharpConstant(t *testing.T) {
+	got := tighten(t, parse(t, "claim c; for x in [0, 1]; const C = tanh(1); show C*x <= tanh(x)"), 8000)
+	if got.Witnessed == nil || *got.Witnessed != "0.761594156" {
+		t.Errorf("got %+v", got)
+	}
+}

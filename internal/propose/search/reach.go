@@ -102,6 +102,8 @@ func FindReach(probe, exact Probe, value *big.Rat, weaker int) (Reach, bool) {
 	hair.Quo(hair, new(big.Rat).SetInt(new(big.Int).Lsh(big.NewInt(1), hairBits)))
 	if short := roundDigits(spared, constantDigits, 0); exact(hair.Add(hair, short)) == certify.Fails {
 		r.Limit = short
+	} else if r.Limit.Cmp(r.Value) == -weaker && probe(r.Limit) == certify.Fails {
+		r.Value = r.Limit // the first value had more digits, and the limit must not lie behind the value
 	}
 	return r, true
 }

@@ -143,6 +143,9 @@ func (s *Sharpener) candidates(sr *searcher, depth Depth, value *big.Rat) (candi
 func unjudged(sr *searcher, depth Depth) (points [][]expr.Node) {
 	// A claim that ties on a whole face would otherwise spend its budget there.
 	const mostQuick, mostDeep = 2, 24
+	if !sr.coords.hasWholeAxis() {
+		return nil
+	}
 	plain := ranking{size: mostQuick + (mostDeep-mostQuick)*btoi(depth == Deep)}
 	for _, x := range slices.Concat(sr.ties.points, sr.unclears.points) {
 		plain.offer(x, complexity(x))
@@ -151,6 +154,11 @@ func unjudged(sr *searcher, depth Depth) (points [][]expr.Node) {
 		points = append(points, sr.coords.exact(e.x))
 	}
 	return points
+}
+
+// hasWholeAxis reports whether some coordinate is a whole number. No nearby point can then stand in for one that floats cannot judge.
+func (c *coordinateMap) hasWholeAxis() bool {
+	return slices.ContainsFunc(c.axes, func(a axis) bool { return a.integer && a.lo < a.hi })
 }
 
 // prober tells whether one point fails at a value of the const. It takes the floats' word
@@ -164,9 +172,13 @@ type prober struct {
 }
 
 func (sr *searcher) newProber(coordinates []expr.Node, depth Depth) *prober {
-	// Enough for a deep search to bisect on a sum of a hundred terms with no help from floats.
-	const quickCareful, deepCareful = 4000, 200_000
-	p := &prober{searcher: sr, coordinates: coordinates, lastCareful: sr.carefulWork + quickCareful + deepCareful*int64(btoi(depth == Deep))}
+	// A deep search at whole numbers can bisect on a sum of a hundred terms with no help from floats.
+	const deepCareful, wholeCareful, wholeFactor = 40_000, 4000, 5
+	careful := deepCareful * int64(btoi(depth == Deep))
+	if sr.coords.hasWholeAxis() {
+		careful = wholeCareful + wholeFactor*careful
+	}
+	p := &prober{searcher: sr, coordinates: coordinates, lastCareful: sr.carefulWork + careful}
 	for i, n := range coordinates {
 		p.floats = append(p.floats, sr.coords.axes[i].clamp(sr.coords.float(n)))
 	}
