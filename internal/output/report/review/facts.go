@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
@@ -102,6 +103,7 @@ func (f *facts) verdict(c *Claim) {
 		f.add("Evidence", joined(": ", plain(string(c.Evidence)), plain(c.Method)))
 	case wire.Survived:
 		f.add("Trials", plain(report.Trials(c.Result)))
+		f.add("Covered", plain(strings.Join(report.Covered(c.Result), "; ")))
 		f.at("Tightest point", "Tightest link", e, false)
 		f.add("Not proved", plain(c.Detail))
 	default:

@@ -155,6 +155,15 @@ func TestTheFirstReleasesCatalogGetsTodaysMarks(t *testing.T) {
 	}
 }
 
+func TestASurvivorSaysWhatWasCovered(t *testing.T) {
+	r := result("c", wire.Survived, wire.Marks{})
+	r.Coverage = &wire.Coverage{Sizes: []wire.CoveredSize{{Name: "d", Least: 1, Largest: 8, Count: 8}}}
+	facts := reviewOf(r).Claims()[0].Facts()
+	if !slices.ContainsFunc(facts, func(f Fact) bool { return f.Label == "Covered" && f.Text.String() == "d: 1 to 8" }) {
+		t.Errorf("%+v", facts)
+	}
+}
+
 func TestATraceHasNoSeed(t *testing.T) {
 	fromTrace := wire.Train{Version: "1.2", Experiments: []wire.Experiment{{Name: "trace.csv"}}}
 	if got := Provenance(report.Document{Trains: []wire.Train{fromTrace}}); got != "lemmacheck 1.2" {
