@@ -16,7 +16,7 @@ var intOne = big.NewInt(1)
 
 // workspace holds the temporaries of one kernel. Reusing them saves most of its allocations.
 type workspace struct {
-	argument, sum, radius, table              big.Int // for the kernel
+	argument, sum, radius, table, rise        big.Int // for the kernel
 	term, square, product, divisor, remainder big.Int // for the steps that it calls
 	float                                     big.Float
 }
@@ -50,12 +50,14 @@ func fixedOne(w uint) *big.Int { return new(big.Int).Lsh(intOne, w) }
 func fromFixed(mid, radius *big.Int, w int, prec uint) Interval {
 	s := borrow()
 	defer s.release()
-	bound := func(edge *big.Int, up bool) *big.Float {
-		z := precision(prec).receiver(up).SetInt(edge)
-		z, _ = clamp(z.SetMantExp(z, -w), up)
-		return z
-	}
-	lo, hi := bound(s.sum.Sub(mid, radius), false), bound(s.sum.Add(mid, radius), true)
+	return between(s.sum.Sub(mid, radius), s.term.Add(mid, radius), w, prec)
+}
+
+// between encloses a number strictly between two at scale w.
+func between(below, above *big.Int, w int, prec uint) Interval {
+	lo, hi := precision(prec).receivers()
+	lo, _ = clamp(lo.SetMantExp(lo.SetInt(below), -w), false)
+	hi, _ = clamp(hi.SetMantExp(hi.SetInt(above), -w), true)
 	return Interval{set{Lo: lo, Hi: hi, Flags: realset.Real | realset.Open}}
 }
 
@@ -66,10 +68,22 @@ func fromFixed(mid, radius *big.Int, w int, prec uint) Interval {
 // 1 from its own rounding. So each term is less than 2 off, and once a power is 0 the rest of the
 // series is below 1 unit. The error is below 2*terms + 5.
 func (s *workspace) oddSeries(z *big.Int, alternating bool, w uint) (sum *big.Int, radius int64) {
-	power := s.term.Abs(z)
-	sum = s.sum.Set(power)
 	s.square.Rsh(s.product.Mul(z, z), w)
-	terms := int64(0)
+	var terms int64
+	if s.term.Abs(z); !alternating && w%bits.UintSize == 0 && w <= fewWords*bits.UintSize {
+		terms = s.oddTermsInWords(int(w / bits.UintSize))
+	} else {
+		terms = s.oddTerms(alternating, w)
+	}
+	if z.Sign() < 0 {
+		s.sum.Neg(&s.sum)
+	}
+	return &s.sum, 2*terms + 5
+}
+
+// oddTerms adds up that series, from its first term and the square, and counts the later terms.
+func (s *workspace) oddTerms(alternating bool, w uint) (terms int64) {
+	power, sum := &s.term, s.sum.Set(&s.term)
 	for power.Sign() != 0 {
 		terms++
 		power.Rsh(s.product.Mul(power, &s.square), w)
@@ -80,10 +94,7 @@ func (s *workspace) oddSeries(z *big.Int, alternating bool, w uint) (sum *big.In
 			sum.Add(sum, &s.product)
 		}
 	}
-	if z.Sign() < 0 {
-		sum.Neg(sum)
-	}
-	return sum, 2*terms + 5
+	return terms
 }
 
 // ratioSeries is oddSeries at z = p/q, for small integers with |p/q| <= 1/3. Each term is less

@@ -2,20 +2,16 @@ package bigival
 
 import (
 	"math/big"
+	"math/bits"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
 // Log encloses the natural logarithm.
 func Log(x Interval, prec uint) Interval {
-	if x.IsBounded() && x.s.Lo.Sign() > 0 && x.s.Lo.Cmp(one) != 0 {
-		// One evaluation serves a narrow x: log(lo + w) <= log(lo) + w/lo.
-		rise, _ := precision(62).Quo(x.width(), x.s.Lo, true)
-		if rise.Sign() == 0 || isTiny(rise, prec/2+16) {
-			z := logAt(x.s.Lo, prec)
-			if z.s.Hi, _ = precision(prec).Add(z.s.Hi, rise, true); z.s.Lo.Sign()*z.s.Hi.Sign() > 0 {
-				return z
-			}
+	if x.IsBounded() && x.s.Lo.Sign() > 0 && x.s.Lo.Cmp(one) != 0 && exponent(x.s.Hi)-exponent(x.s.Lo) <= 1 {
+		if z, ok := logOver(x.s.Lo, x.s.Hi, prec); ok && z.s.Lo.Sign()*z.s.Hi.Sign() > 0 {
+			return z
 		}
 	}
 	return monotone(x, realset.LogShape, logAt, prec)
@@ -27,10 +23,18 @@ var (
 	fineLogs   [353]constant
 )
 
-// logAt writes v = m*2^e with m in [3/4, 3/2), takes a t = (1 + i/2^8)*(1 + j/2^16) near m, and
+func logAt(v *big.Float, prec uint) Interval {
+	z, _ := logOver(v, v, prec)
+	return z
+}
+
+// logOver encloses the logarithms from v to hi, which is below 4*v, if that range is narrow.
+// One evaluation serves: log(hi) <= log(v) + (hi - v)/v.
+//
+// It writes v = m*2^e with m in [3/4, 3/2), takes a t = (1 + i/2^8)*(1 + j/2^16) near m, and
 // returns e*log(2) + log(t) + 2*atanh((m-t)/(m+t)). The quotient is under 2 units off, and so is
 // each of the three constants.
-func logAt(v *big.Float, prec uint) Interval {
+func logOver(v, hi *big.Float, prec uint) (_ Interval, narrow bool) {
 	s := borrow()
 	defer s.release()
 	e := exponent(v)
@@ -44,7 +48,17 @@ func logAt(v *big.Float, prec uint) Interval {
 	if e == 0 && i == 0 && j == 0 {
 		w += bitsBelowOne(new(big.Float).Sub(v, one))
 	}
-	m := s.toFixed(&s.argument, v, int(w)-e)
+	w += -w % bits.UintSize
+	m, rise := s.toFixed(&s.argument, v, int(w)-e), s.rise.SetInt64(0)
+	if hi != v {
+		// Each end is under a unit off, and m is at least leading/2^30.
+		rise.Add(rise.Sub(s.toFixed(rise, hi, int(w)-e), m), intOne)
+		if rise.BitLen() > int(w)-int(prec/2)-24 {
+			return Interval{}, false
+		}
+		rise.QuoRem(s.product.Lsh(rise, 30), s.divisor.SetInt64(leading), &s.remainder)
+		rise.Add(rise, intOne)
+	}
 	t := s.table.Lsh(s.table.SetInt64((1<<8+i)*(1<<16+j)), w-24)
 	s.product.Lsh(s.product.Sub(m, t), w)
 	z, _ := s.argument.QuoRem(&s.product, t.Add(m, t), &s.remainder)
@@ -59,7 +73,8 @@ func logAt(v *big.Float, prec uint) Interval {
 	if e != 0 {
 		sum.Add(sum, s.ln2Times(e, w))
 	}
-	return fromFixed(sum, s.radius.SetInt64(2*radius+6), int(w), prec)
+	s.radius.SetInt64(2*radius + 6)
+	return between(s.argument.Sub(sum, &s.radius), sum.Add(sum, rise.Add(rise, &s.radius)), int(w), prec), true
 }
 
 // Log1p encloses log(1 + x).

@@ -30,6 +30,12 @@ func (p precision) receiver(up bool) *big.Float {
 	return new(big.Float).SetPrec(max(uint(p), 2)).SetMode(mode)
 }
 
+// receivers are those of a lower and an upper end, from one allocation.
+func (p precision) receivers() (lo, hi *big.Float) {
+	ends, prec := new([2]big.Float), max(uint(p), 2)
+	return ends[0].SetPrec(prec).SetMode(big.ToNegativeInf), ends[1].SetPrec(prec).SetMode(big.ToPositiveInf)
+}
+
 // clamp brings a number that was just rounded into the range of exponents, in the same direction.
 func clamp(z *big.Float, up bool) (clamped *big.Float, inexact bool) {
 	sign, e := z.Sign(), exponent(z)

@@ -37,8 +37,8 @@ func tangent(k int) *big.Float {
 	return tangents.numbers[k-1]
 }
 
-// bernoulli encloses B(2k) = (-1)^(k-1) * 2k * tangent(k) / (4^k * (4^k - 1)).
-func bernoulli(k int, w uint) Interval {
+// Bernoulli encloses B(2k) = (-1)^(k-1) * 2k * tangent(k) / (4^k * (4^k - 1)).
+func Bernoulli(k int, w uint) Interval {
 	below := new(big.Float).SetInt(new(big.Int).Sub(fixedOne(uint(2*k)), intOne))
 	below.SetMantExp(below, 2*k)
 	return Div(Mul(exactly(tangent(k)), integer(2*k*(2*(k%2)-1)), w), exactly(below), w)
@@ -61,7 +61,7 @@ func stirlingTail(y Interval, s int, w uint) Interval {
 	sum, weight, step := integer(0), Div(half, y, w), PowInt(y, -2, w)
 	p := w
 	for k := 1; ; k++ {
-		term := Mul(bernoulli(k, p), weight, p)
+		term := Mul(Bernoulli(k, p), weight, p)
 		if term.size() < -int(w) || k > int(w) {
 			return Add(sum, Hull(term, integer(0)), w)
 		}

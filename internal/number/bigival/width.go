@@ -10,10 +10,11 @@ func (x Interval) Width() *big.Float {
 	if !x.HasReal() {
 		return zero
 	}
-	if x.Lo().IsInf() || x.Hi().IsInf() {
+	if x.s.Lo.IsInf() || x.s.Hi.IsInf() {
 		return plusInf
 	}
-	return Sub(Exact(x.Hi()), Exact(x.Lo()), 64).Hi()
+	width, _ := precision(64).sub(x.s.Hi, x.s.Lo, true)
+	return width
 }
 
 // GoodBits is about how many leading bits all the members of x share. It is 0 unless x is bounded.
@@ -28,4 +29,10 @@ func (x Interval) GoodBits() int {
 	default:
 		return max(exponent(x.Lo())-exponent(width), 0)
 	}
+}
+
+// StrainsRange reports whether an end of x is unbounded, or near the limit on exponents.
+func (x Interval) StrainsRange() bool {
+	strains := func(v *big.Float) bool { return v.IsInf() || max(exponent(v), -exponent(v)) > maxExponent/2 }
+	return x.HasReal() && (strains(x.s.Lo) || strains(x.s.Hi))
 }
