@@ -26,6 +26,7 @@ var (
 
 func isPositive(x bigBox) bool { return bigival.Less(bigZero, x).Holds() }
 func isNegative(x bigBox) bool { return bigival.Less(x, bigZero).Holds() }
+func hasSign(x bigBox) bool    { return isPositive(x) || isNegative(x) }
 func isZero(x bigBox) bool     { return bigival.Equal(x, bigZero).Holds() }
 
 // bitsOf is about log2|x|. Such sizes steer the work, and decide nothing.
@@ -59,7 +60,7 @@ func widthBits(x bigBox) float64 {
 	if !x.IsBounded() {
 		return math.Inf(1)
 	}
-	return bitsOf(bigKind(32).sub(bigival.Exact(x.Hi()), bigival.Exact(x.Lo())).Hi())
+	return bitsOf(x.Width())
 }
 
 // meanOf encloses the integral of a function with the given values, over a length of 1.

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 )
@@ -11,8 +13,13 @@ type bigFold struct {
 	in          *Instruction
 	prec        uint
 	body, slope *Evaluator[bigival.Interval]
+	retry       logRetry
 	// inputs are those of the body: the bound variable, and then the captured values.
 	inputs []bigival.Interval
+	// sharp says that the arguments are all but points. Only then is it worth keeping track of what
+	// cancels. Over a box of arguments the width comes from the box, and a saved bisection
+	// relies on the enclosures of the plainer methods.
+	sharp bool
 }
 
 func newBigFold(in *Instruction, prec uint, m *Meter) *bigFold {
@@ -25,8 +32,8 @@ func newBigFold(in *Instruction, prec uint, m *Meter) *bigFold {
 
 // run takes the instruction's arguments, whose first two, the ends, are defined.
 func (bf *bigFold) run(args []bigival.Interval) bigival.Interval {
-	lo, hi := args[0], args[1]
-	bf.inputs = args[1:]
+	lo, hi := bf.end(0, args[0]), bf.end(1, args[1])
+	bf.inputs, bf.sharp = args[1:], !bf.in.Fold.varied && !slices.ContainsFunc(args, isWide)
 	bf.depth++
 	defer func() { bf.depth-- }()
 	switch bf.in.Op {
@@ -37,12 +44,32 @@ func (bf *bigFold) run(args []bigival.Interval) bigival.Interval {
 	case expr.OpIntegral:
 		return bf.integral(lo, hi)
 	}
-	return bf.series(lo)
+	return bf.series(lo.bigBox)
+}
+
+// narrowBits is well short of float64's precision, so that a few roundings leave an argument narrow.
+const narrowBits = 36
+
+func isWide(x bigBox) bool {
+	return x.HasReal() && (!x.IsBounded() || widthBits(x) > max(sizeBits(x), 0)-narrowBits)
+}
+
+// end gives end i its name, if it has one.
+func (bf *bigFold) end(i int, x bigBox) quantity {
+	switch end := bf.in.Fold.exactEnds[i]; {
+	case end.rat != nil && !x.IsPoint():
+		return quantity{x, end.rat, 0}
+	case end.input > 0:
+		return inputQuantity(x, end.input)
+	}
+	return unnamed(x)
 }
 
 // at encloses the body over x.
 func (bf *bigFold) at(x bigival.Interval) bigival.Interval {
 	bf.inputs[0] = x
-	bf.body.Run(bf.inputs)
+	if bf.body.Run(bf.inputs); bf.sharp {
+		bf.retry.after(bf.body, bf.inputs)
+	}
 	return bf.body.Value(0)
 }

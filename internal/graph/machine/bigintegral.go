@@ -26,6 +26,8 @@ type quadrature struct {
 	boxJets   *jetEvaluator[box]
 	// bigJets are of a low order and of the full one.
 	bigJets [2]*jetEvaluator[bigBox]
+	// singularEnds are those that the outer panels must reach for.
+	singularEnds []singularEnd
 }
 
 // boxPrecision is the precision up to which float64 intervals give the values too.
@@ -82,8 +84,8 @@ func (bf *bigFold) newQuadrature() *quadrature {
 }
 
 // integral is signed: it changes sign with the order of its ends.
-func (bf *bigFold) integral(lo, hi bigBox) bigBox {
-	k := bigKind(bf.prec)
+func (bf *bigFold) integral(first, last quantity) bigBox {
+	k, lo, hi := bigKind(bf.prec), first.bigBox, last.bigBox
 	isEnd := func(x bigBox) bool { return x.IsBounded() || isOnly(x, 1) || isOnly(x, -1) }
 	switch {
 	case !isEnd(lo) || !isEnd(hi):
@@ -91,22 +93,33 @@ func (bf *bigFold) integral(lo, hi bigBox) bigBox {
 	case bigival.Equal(lo, hi).Holds():
 		return bigZero
 	case bigival.Less(hi, lo).Holds():
-		return k.neg(bf.integral(hi, lo))
+		return k.neg(bf.integral(last, first))
 	case !bigival.Less(lo, hi).Holds():
 		return bf.sliver(bigival.Hull(lo, hi), k.sub(hi, lo))
 	}
 	// The panels cover what is certainly inside, and slivers what the ends leave open.
-	from, to, total := new(big.Float).SetInf(true), new(big.Float).SetInf(false), bigZero
+	from, to := new(big.Float).SetInf(true), new(big.Float).SetInf(false)
+	var ends []singularEnd
 	if lo.IsBounded() {
 		from = lo.Hi()
-		total = bf.sliver(lo, k.sub(bigival.Exact(from), lo))
+		ends = append(ends, singularEnd{first, from, bf.sliver(lo, k.sub(bigival.Exact(from), lo))})
 	}
 	if hi.IsBounded() {
 		to = hi.Lo()
-		total = k.add(total, bf.sliver(hi, k.sub(hi, bigival.Exact(to))))
+		ends = append(ends, singularEnd{last, to, bf.sliver(hi, k.sub(hi, bigival.Exact(to)))})
+	}
+	total, singular := bigZero, []singularEnd(nil)
+	for _, end := range ends {
+		if bf.sharp && end.at.multiple != nil && !end.sliver.IsBounded() && from.Cmp(to) < 0 {
+			singular = append(singular, end)
+		} else {
+			total = k.add(total, end.sliver)
+		}
 	}
 	if from.Cmp(to) < 0 {
-		total = k.add(total, bf.newQuadrature().over(from, to, widthBits(total)))
+		q := bf.newQuadrature()
+		q.singularEnds = singular
+		total = k.add(total, q.over(from, to, widthBits(total)))
 	}
 	return total
 }
@@ -228,7 +241,7 @@ func (q *quadrature) value(p *panel) bigBox {
 	if !p.needsBig && (q.bigKind <= boxPrecision || p.size-boxSumBits < enough) {
 		sum = gaussSum(boxKind{}, chosen.BoxNodes, chosen.BoxWeights, interval.FromBig(centre), interval.FromBig(radius), q.atBox).Big()
 	}
-	if !sum.IsBounded() || q.bigKind > boxPrecision && widthBits(sum) > enough {
+	if !sum.IsBounded() || q.bigKind > boxPrecision && widthBits(sum) > enough || q.boxJets.splits && widthBits(sum) > enough+lostBits {
 		sum = gaussSum(q.bigKind, chosen.Nodes, chosen.Weights, centre, radius, q.at)
 	}
 	return bigival.Intersect(p.crude, q.add(sum, p.remainders[rule]))

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"sync"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/number/interval"
@@ -17,6 +18,8 @@ const (
 	boxSeriesBits = 48
 	// floatRangeBits is near the end of float64's exponents.
 	floatRangeBits = 1000
+	// termsBeforeSmooth is far enough from 0 that each order of Euler and Maclaurin's formula gains 5 bits.
+	termsBeforeSmooth = 512
 )
 
 // series encloses a sum from lo to inf. A first pass on float64 intervals finds where the
@@ -27,16 +30,31 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 		return anything()
 	}
 	k, limit := bigKind(bf.prec), max(first, earliestTail)+longestSeries
-	if bf.depth > 1 || bf.in.Fold.Body.HasHeavyFold() {
+	nested := bf.depth > 1 || bf.in.Fold.Body.HasHeavyFold()
+	if nested {
 		limit -= longestSeries - longestSeries/nestedSeriesDivisor
 	}
-	tailFrom := func(start int64) bigBox { return bf.farTail(bigival.Point(float64(start)), bigZero, 1, 1, 0) }
-	switch far := tailFrom(limit); {
+	remote := sync.OnceValue(func() bigBox {
+		tail, _ := bf.seriesTail(remoteStart)
+		return tail
+	})
+	tailFrom := func(start int64) bigBox {
+		tail, isReal := bf.seriesTail(bigival.Point(float64(start)))
+		// Finitely many real terms do not change an infinite sum.
+		if bf.sharp && isReal && !tail.IsBounded() && !isSettled(tail) && (isOnly(remote(), 1) || isOnly(remote(), -1)) {
+			return remote()
+		}
+		return tail
+	}
+	far, maySmooth, smoothFrom := tailFrom(limit), bf.sharp && !nested, max(first, 0)+termsBeforeSmooth
+	switch {
 	case far.IsUndefined():
 		return far
+	case !far.IsBounded() && maySmooth && !isSettled(far) && remote().IsBounded():
+		limit = smoothFrom
 	case !far.IsBounded():
 		// More terms cannot help: only their signs, and whether they are defined, count.
-		limit = max(first, earliestTail)
+		limit, maySmooth = max(first, earliestTail), false
 		for start := limit; !isSettled(tailFrom(limit)) && isSettled(far); limit += limit - start + earliestTail {
 			if limit-start > longestSeries {
 				return anything()
@@ -69,7 +87,15 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 			}
 			terms = append(terms, term)
 		}
-		if tail = tailFrom(end); end == limit || widthBits(tail) <= goal {
+		tail = tailFrom(end)
+		enough := goal
+		if maySmooth && end >= smoothFrom && widthBits(far) > goal {
+			q := bf.newQuadrature()
+			// A second try, at the limit, is past any early kink.
+			aim := goal + bits - q.bits
+			tail, enough, smoothFrom = bigival.Intersect(tail, q.smoothTail(end, aim)), aim+lostBits, limit
+		}
+		if end == limit || widthBits(tail) <= enough {
 			break
 		}
 	}

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -113,6 +115,13 @@ func compileFold(g *expr.Graph, n expr.Node) (f *Fold, captured []expr.Node) {
 	f.Heavy = !g.Op(n).IsLoop() || g.IsInf(g.Arg(n, 1), 1)
 	if g.Op(n) == expr.OpIntegral {
 		f.Switches = compileSwitches(g, s, body)
+	}
+	if f.Heavy || g.Op(n) == expr.OpSum && g.MayBeInfinite(g.Arg(n, 1)) {
+		f.varied = slices.ContainsFunc(g.Reachable(n), func(m expr.Node) bool { return g.Op(m) == expr.OpNear })
+	}
+	for i, end := range g.Args(n)[:2] {
+		f.exactEnds[i].rat, _ = g.RatValue(end)
+		f.exactEnds[i].input = s.input[end]
 	}
 	return f, s.captured
 }

@@ -22,6 +22,8 @@ type Evaluator[T any] struct {
 	primed  bool
 	nested  bool
 	jumped  bool
+	// afterRun, if set, may narrow the outputs of each run.
+	afterRun func(inputs []T)
 }
 
 func newEvaluator[T any](p *Program, k kind[T], m *Meter, nested bool) *Evaluator[T] {
@@ -58,6 +60,9 @@ func (e *Evaluator[T]) Run(inputs []T) {
 		}
 	}
 	e.jumped = e.jumps != jumps
+	if e.afterRun != nil {
+		e.afterRun(inputs)
+	}
 }
 
 // stepsPerLook is how often a constant program looks whether it is to stop. At 16,384 bits that is a fraction of a second.

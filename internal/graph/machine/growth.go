@@ -24,13 +24,15 @@ type growthKind struct {
 	h      *horizon
 	meter  *Meter
 	taylor *taylorKind[bigBox]
+	// sharp keeps more terms of each expansion, so that they can cancel.
+	sharp bool
 }
 
 // growthWork is about what one operation costs, in those of plain enclosures.
 const growthWork = 40
 
-func newGrowthKind(start bigBox, prec uint, m *Meter) *growthKind {
-	return &growthKind{newHorizon(start, prec), m, newTaylorKind[bigBox](bigKind(prec), 2, m)}
+func newGrowthKind(start bigBox, prec uint, m *Meter, sharp bool) *growthKind {
+	return &growthKind{newHorizon(start, prec), m, newTaylorKind[bigBox](bigKind(prec), pick(sharp, sharpOrder, 2), m), sharp}
 }
 
 func (k *growthKind) of(terms ...growthTerm) growth {
@@ -45,17 +47,27 @@ func (k *growthKind) of(terms ...growthTerm) growth {
 	return x
 }
 
-func (k *growthKind) fromBig(x bigBox) growth {
+func (k *growthKind) fromBig(x bigBox) growth { return k.flat(unnamed(x)) }
+
+func (k *growthKind) flat(x quantity) growth {
 	if !x.IsReal() {
-		return growth{values: x}
+		return growth{values: x.bigBox}
 	}
 	z := k.of(growthTerm{x, flatEnvelope})
 	z.whole = x.IsPoint() && x.Lo().IsInt()
 	return z
 }
 
+// level is a flat x as a quantity.
+func (x growth) level() quantity {
+	if len(x.terms) == 1 && x.terms[0].coef.multiple != nil {
+		return x.terms[0].coef
+	}
+	return unnamed(x.values)
+}
+
 func (k *growthKind) number(v float64) growth { return k.fromBig(bigival.Point(v)) }
-func (k *growthKind) rat(r *big.Rat) growth   { return k.fromBig(k.h.rat(r)) }
+func (k *growthKind) rat(r *big.Rat) growth   { return k.flat(rationalQuantity(r, k.precision())) }
 func (k *growthKind) precision() uint         { return k.h.precision() }
 func (k *growthKind) isPoint(x growth) bool   { return k.h.isPoint(x.values) }
 func (k *growthKind) toBig(x growth) bigBox   { return x.values }
@@ -104,12 +116,13 @@ func (k *growthKind) compare(op expr.Op, x, y growth) outcome.Truth {
 
 func (k *growthKind) powInt(x growth, n int) growth {
 	values := k.h.powInt(x.values, n)
+	power := unnamed(bigival.Point(float64(n)))
 	if x.isFlat() {
-		return k.fromBig(values)
+		return k.settle(values, k.flat(k.h.combine(expr.OpPow, x.level(), power)))
 	}
 	// The full product lets the terms of a polynomial cancel later.
 	isLoose := func(t growthTerm) bool {
-		return t.leading() < scaleLog || !t.exponents[scaleLog].IsPoint() || t.leading() < scales && !isPositive(t.coef) && !isNegative(t.coef)
+		return t.leading() < scaleLog || !t.exponents[scaleLog].IsPoint() || t.leading() < scales && !hasSign(t.coef.bigBox)
 	}
 	if (n == 2 || n == 3) && !slices.ContainsFunc(x.terms, isLoose) {
 		z := k.mul(x, x)
@@ -118,20 +131,7 @@ func (k *growthKind) powInt(x growth, n int) growth {
 		}
 		return k.settle(values, z)
 	}
-	return k.settle(values, k.raised(x, bigival.Point(float64(n))))
-}
-
-// raised is x^p, for an x that is not flat.
-func (k *growthKind) raised(x growth, p bigBox) growth {
-	term := k.h.collapse(x.terms)
-	term.coef = k.h.binary(expr.OpPow, term.coef, p)
-	if !term.coef.IsReal() {
-		return growth{}
-	}
-	for i := range term.exponents {
-		term.exponents[i] = k.h.mul(term.exponents[i], p)
-	}
-	return k.of(term)
+	return k.settle(values, k.raised(x, power))
 }
 
 func (k *growthKind) binary(op expr.Op, x, y growth) growth {
@@ -143,8 +143,11 @@ func (k *growthKind) binary(op expr.Op, x, y growth) growth {
 			return pick(op == expr.OpMin, y, x)
 		}
 	}
+	if x.isFlat() && y.isFlat() {
+		return k.flat(k.h.combine(op, x.level(), y.level()))
+	}
 	values := k.h.binary(op, x.values, y.values)
-	if x.terms == nil || y.terms == nil || x.isFlat() && y.isFlat() {
+	if x.terms == nil || y.terms == nil {
 		return k.fromBig(values)
 	}
 	z := k.settle(values, k.binaryForm(op, x, y))
@@ -171,7 +174,7 @@ func (k *growthKind) binaryForm(op expr.Op, x, y growth) growth {
 	case expr.OpPow:
 		switch {
 		case y.isFlat():
-			return k.raised(x, y.values)
+			return k.raised(x, y.level())
 		case isNegative(x.values) && y.whole:
 			return k.mul(k.fromBig(k.h.sub(bigUnit, bigUnit)), k.binary(op, k.neg(x), y))
 		case isPositive(x.values):
@@ -188,24 +191,4 @@ func (k *growthKind) binaryForm(op expr.Op, x, y growth) growth {
 		}
 	}
 	return growth{}
-}
-
-// farTail encloses the integral of the body, times the weight t^weight, over t from start
-// on, where the bound variable is offset + sign·t^power. For a series it encloses the sum.
-func (bf *bigFold) farTail(start, offset bigBox, sign, power, weight float64) bigBox {
-	k := newGrowthKind(start, bf.prec, bf.Meter)
-	series := bf.in.Op == expr.OpSum
-	inputs := make([]growth, len(bf.inputs))
-	inputs[0] = k.of(growthTerm{offset, flatEnvelope}, growthTerm{bigival.Point(sign), powerOfT(power, 0)})
-	inputs[0].whole = series
-	for i, x := range bf.inputs[1:] {
-		inputs[i+1] = k.fromBig(x)
-	}
-	body := newEvaluator[growth](bf.in.Fold.Body, k, bf.Meter, true)
-	body.Run(inputs)
-	f := body.Value(0)
-	if f.terms == nil {
-		return pick(isSettled(f.values), f.values, meanOf(k.h.mul(f.values, positives)))
-	}
-	return k.h.tail(k.h.product(f.terms, []growthTerm{{bigOne, powerOfT(weight, 0)}}), series)
 }

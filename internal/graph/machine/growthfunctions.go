@@ -21,42 +21,15 @@ func (k *growthKind) unary(op expr.Op, x growth) growth {
 	if op == expr.OpNeg {
 		return k.neg(x)
 	}
-	values := k.h.unary(op, x.values)
 	if x.isFlat() {
-		return k.fromBig(values)
+		return k.flat(k.h.applied(op, x.level()))
 	}
+	values := k.h.unary(op, x.values)
 	form := k.nearLimit(op, x, values)
 	if form.terms == nil {
 		form = k.unaryForm(op, x)
 	}
 	return k.settle(values, form)
-}
-
-// nearLimit is Taylor's formula f(c + u) = f(c) + f'(c)·u + c₂(ξ)·u², where c is the flat
-// term of a bounded x. It shows the zero of sin(1/t) or of 1 - cos(1/t).
-func (k *growthKind) nearLimit(op expr.Op, x growth, values bigBox) growth {
-	if !x.values.IsBounded() || !values.IsBounded() || op == expr.OpAbs || op == expr.OpSign || op == expr.OpFloor || op == expr.OpNear {
-		return growth{}
-	}
-	c, rest := bigZero, []growthTerm{}
-	for _, term := range x.terms {
-		if term.leading() == scales {
-			c = k.h.add(c, term.coef)
-		} else {
-			rest = append(rest, term)
-		}
-	}
-	expand := func(at bigBox) []bigBox {
-		value := k.h.unary(op, at)
-		return k.taylor.smooth(value, value, k.taylor.expand(op, []bigBox{at, bigOne}, value)).c
-	}
-	over := expand(bigival.Hull(c, x.values))
-	if len(over) < 3 || len(rest) == 0 {
-		return growth{}
-	}
-	value := k.h.unary(op, c)
-	u, slope := k.of(rest...), k.taylor.expand(op, []bigBox{c, bigOne}, value)[1]
-	return k.add(k.add(k.fromBig(value), k.mul(k.fromBig(slope), u)), k.mul(k.fromBig(over[2]), k.powInt(k.of(k.h.collapse(rest)), 2)))
 }
 
 func (k *growthKind) unaryForm(op expr.Op, x growth) growth {
@@ -69,11 +42,11 @@ func (k *growthKind) unaryForm(op expr.Op, x growth) growth {
 			return pick(positive, x, k.neg(x))
 		}
 		term := k.h.collapse(x.terms)
-		return k.of(growthTerm{k.h.unary(op, term.coef), term.exponents})
+		return k.of(growthTerm{k.h.applied(op, term.coef), term.exponents})
 	case expr.OpFloor:
 		return k.sub(x, k.fromBig(bigUnit))
 	case expr.OpSqrt:
-		return k.raised(x, bigHalf)
+		return k.raised(x, unnamed(bigHalf))
 	case expr.OpExp:
 		return k.exponential(x)
 	case expr.OpExpm1:
@@ -116,7 +89,7 @@ func (k *growthKind) positiveForm(op expr.Op, x growth) growth {
 	case expr.OpTanh:
 		return k.sub(one, k.div(two, k.add(one, k.exp(k.mul(two, x)))))
 	case expr.OpAtan:
-		return k.sub(k.fromBig(k.h.mul(pi, bigHalf)), k.nearLimit(op, k.powInt(x, -1), bigUnit))
+		return k.sub(k.flat(quantity{k.h.mul(pi, bigHalf), ratOne, k.h.atomOf(recipe{op: expr.OpPi})}), k.nearLimit(op, k.powInt(x, -1), bigUnit))
 	case expr.OpErfc:
 		// x·√π·exp(x²)·erfc(x) lies between 1 - 1/(2x²) and 1.
 		square := k.powInt(x, 2)
@@ -128,7 +101,7 @@ func (k *growthKind) positiveForm(op expr.Op, x growth) growth {
 		}
 		// Stirling: the remainder lies between 0 and 1/(12x).
 		main := k.sub(k.mul(k.sub(x, k.number(0.5)), k.log(x)), x)
-		constant := k.fromBig(k.h.mul(bigHalf, k.h.log(k.h.add(pi, pi))))
+		constant := k.flat(quantity{k.h.mul(bigHalf, k.h.log(k.h.add(pi, pi))), ratOne, k.h.atomOf(recipe{op: expr.OpLgamma})})
 		return k.add(k.add(main, constant), k.div(share, k.mul(k.number(12), x)))
 	case expr.OpLambertW:
 		// 0 < W(x) <= log(1 + x).
@@ -140,10 +113,10 @@ func (k *growthKind) positiveForm(op expr.Op, x growth) growth {
 // exponential writes each unbounded term of x as a multiple of a scale. A falling term
 // takes the fastest scale that it outruns, and any other the slowest that outruns it.
 func (k *growthKind) exponential(x growth) growth {
-	z := growthTerm{bigOne, flatEnvelope}
+	z := growthTerm{oneQuantity, flatEnvelope}
 	for _, term := range x.terms {
 		if values := k.h.valuesOf(term); values.IsBounded() {
-			z.coef = k.h.mul(z.coef, k.h.exp(values))
+			z.coef = k.h.times(z.coef, k.h.applied(expr.OpExp, pick(term.leading() == scales, term.coef, unnamed(values))))
 			continue
 		}
 		var shares [len(scaleEnvelopes)]bigBox
@@ -157,21 +130,7 @@ func (k *growthKind) exponential(x growth) growth {
 				scale = i
 			}
 		}
-		z.exponents[scale] = k.h.add(z.exponents[scale], shares[scale])
+		z.exponents[scale] = k.h.plus(z.exponents[scale], pick(term.equals(scaleEnvelopes[scale]), term.coef, unnamed(shares[scale])))
 	}
 	return k.of(z)
-}
-
-func (k *growthKind) logarithm(x growth) growth {
-	term := k.h.collapse(x.terms)
-	if !isPositive(term.coef) {
-		return growth{}
-	}
-	terms := []growthTerm{{k.h.log(term.coef), flatEnvelope}}
-	for i, e := range scaleEnvelopes {
-		terms = append(terms, growthTerm{term.exponents[i], e})
-	}
-	// log log t is a falling share of log t.
-	logLog := k.h.mul(term.exponents[scaleLogLog], k.h.ratio[scaleLogLog][scaleLog])
-	return k.of(append(terms, growthTerm{logLog, scaleEnvelopes[scaleLog]})...)
 }

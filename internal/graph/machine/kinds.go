@@ -33,7 +33,9 @@ func (p *Program) Boxes() *Evaluator[interval.Interval] {
 
 // Big returns an evaluator on intervals of prec bits.
 func (p *Program) Big(prec uint) *Evaluator[bigival.Interval] {
-	return newEvaluator(p, bigKind(prec), &Meter{Limit: DefaultLimit}, false)
+	e, retry := newEvaluator(p, bigKind(prec), &Meter{Limit: DefaultLimit}, false), &logRetry{}
+	e.afterRun = func(inputs []bigBox) { retry.after(e, inputs) }
+	return e
 }
 
 // anything is the enclosure that says nothing.

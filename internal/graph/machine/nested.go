@@ -113,7 +113,7 @@ func (k *taylorKind[T]) cutTails(in *Instruction, args []jet[T], size float64) (
 		}
 		var tail bigBox
 		for start := float64(earliestTail); start <= farthest; start *= 2 {
-			tail = bf.farTail(bigival.Point(start), bigZero, float64(sign), 1, 0)
+			tail = bf.farTail(bigival.Point(start), float64(sign))
 			if ends[i] = k.constant(k.base.fromBig(bigival.Point(float64(sign) * start))); widthBits(tail) < size-negligibleBits {
 				break
 			}
@@ -141,7 +141,7 @@ func (k *growthKind) derived(in *Instruction, args []growth, enclosed growth) gr
 		if !isOnly(ends[i].values, sign) {
 			continue
 		}
-		ends[i] = k.of(growthTerm{bigival.Point(float64(sign)), powerOfT(1, 0)})
+		ends[i] = k.of(growthTerm{unnamed(bigival.Point(float64(sign))), powerOfT(1, 0)})
 		index := ends[i]
 		index.whole = series
 		captured := slices.Clone(args[2:])
@@ -180,7 +180,7 @@ func (k *growthKind) earlier(x growth) growth {
 	terms := slices.Clone(x.terms)
 	for i := range terms {
 		// Each scale is positive and rises, so an earlier value is a share of the present one.
-		terms[i].exponents = terms[i].zip(flatEnvelope, func(e, _ bigBox) bigBox { return k.h.mul(e, bigUnit) })
+		terms[i].exponents = terms[i].zip(flatEnvelope, func(e, _ quantity) quantity { return unnamed(k.h.mul(e.bigBox, bigUnit)) })
 	}
 	z := k.of(terms...)
 	z.values = bigival.Intersect(z.values, x.values)

@@ -43,6 +43,17 @@ type Fold struct {
 	// Switches are the functions at whose zeros an integral's body is not smooth, if it has any.
 	Switches *Program
 	Ends     expr.Ends
+	// exactEnds names the two ends, where they are rationals or inputs of the body.
+	exactEnds [2]exactEnd
+	// varied says that the body holds an OpNear, so that a finite enclosure must mean that one
+	// integrable function bounds the body at all the nearby values.
+	varied bool
+}
+
+// exactEnd is a rational, or else the body's input of that number, or else neither.
+type exactEnd struct {
+	rat   *big.Rat
+	input int
 }
 
 // Size is the number of operations in one run, not counting the bodies of folds.

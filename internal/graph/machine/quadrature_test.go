@@ -93,9 +93,9 @@ func TestGrowthHoldsItsPoints(t *testing.T) {
 			g := expr.New()
 			f := drawFunction(t, g, 4, g.Var(0), g.PowInt(g.Var(0), -1))
 			program, start := Compile(g, f), float64(rapid.IntRange(earliestTail, 100).Draw(t, "start"))
-			k := newGrowthKind(bigival.Point(start), prec, &Meter{})
+			k := newGrowthKind(bigival.Point(start), prec, &Meter{}, rapid.Bool().Draw(t, "sharp"))
 			far := newEvaluator[growth](program, k, k.meter, true)
-			far.Run([]growth{k.of(growthTerm{bigOne, powerOfT(1, 0)})})
+			far.Run([]growth{k.of(growthTerm{oneQuantity, powerOfT(1, 0)})})
 			bound := far.Value(0)
 			for _, factor := range []float64{1, 1.37, 30, 1e9} {
 				point := bigival.Point(start * factor)
@@ -105,9 +105,9 @@ func TestGrowthHoldsItsPoints(t *testing.T) {
 				for _, term := range bound.terms {
 					log := bigZero
 					for i, e := range term.exponents {
-						log = h.add(log, h.mul(e, h.atStart[i]))
+						log = h.add(log, h.mul(e.bigBox, h.atStart[i]))
 					}
-					sum = h.add(sum, h.mul(term.coef, h.exp(log)))
+					sum = h.add(sum, h.mul(term.coef.bigBox, h.exp(log)))
 				}
 				if !bound.values.Overlaps(want) || bound.terms != nil && !sum.Overlaps(want) {
 					t.Fatalf("%s is %v at %v, but from %v on it is in %v and its terms give %v", g.Format(f), want, point, start, bound.values, sum)

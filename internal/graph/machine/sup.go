@@ -34,6 +34,8 @@ type supSearch struct {
 	open      pieces
 	attained  bigival.Interval
 	undefined bool
+	// openEnds are the ends that the body may only approach.
+	openEnds []*openEnd
 }
 
 const (
@@ -43,8 +45,8 @@ const (
 	runsPerSplit = 8
 )
 
-func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
-	ends := bf.in.Fold.Ends
+func (bf *bigFold) sup(first, last quantity) bigival.Interval {
+	lo, hi, ends := first.bigBox, last.bigBox, bf.in.Fold.Ends
 	if bigival.Less(hi, lo).Holds() {
 		return bigival.NegInf()
 	}
@@ -63,6 +65,14 @@ func (bf *bigFold) sup(lo, hi bigival.Interval) bigival.Interval {
 	whole := bigival.Span(lo, hi, ends.LoOpen, ends.HiOpen).RealPart()
 	if !whole.HasReal() {
 		return bigival.NegInf()
+	}
+	if bf.sharp && bigival.Less(lo, hi).Holds() {
+		if ends.LoOpen || !lo.IsBounded() {
+			s.openEnds = append(s.openEnds, &openEnd{at: first, outer: whole.Lo(), outward: -1})
+		}
+		if ends.HiOpen || !hi.IsBounded() {
+			s.openEnds = append(s.openEnds, &openEnd{at: last, outer: whole.Hi(), outward: 1})
+		}
 	}
 	s.add(whole)
 	for splits := splitsPerBit * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
@@ -121,8 +131,13 @@ func (s *supSearch) add(x bigival.Interval) {
 			height = s.sharpen(x, height, middle, atMiddle)
 		}
 	}
-	ceiling := new(big.Float).SetInf(!height.CanBePosInf() && !height.CanBeUndefined())
-	if height.HasReal() && ceiling.Sign() < 0 {
+	for _, end := range s.openEnds {
+		height = s.towardEnd(end, x, height)
+	}
+	// Once the supremum is infinite, all that counts is where the body is defined.
+	infinite := isOnly(s.attained, 1)
+	ceiling := new(big.Float).SetInf((infinite || !height.CanBePosInf()) && !height.CanBeUndefined())
+	if height.HasReal() && ceiling.Sign() < 0 && !infinite {
 		ceiling = height.Hi()
 	}
 	heap.Push(&s.open, piece{x: x, height: height, ceiling: ceiling})

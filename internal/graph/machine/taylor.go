@@ -16,6 +16,9 @@ type jet[T any] struct {
 	c []T
 	// centre holds f(0).
 	centre T
+	// Where tilted is set, tilt holds f'(0), and f is s.
+	tilted bool
+	tilt   T
 	// Where noisy is set, noise holds f - s. Otherwise f is s.
 	noisy bool
 	noise T
@@ -39,10 +42,15 @@ type baseKind[T any] interface {
 	dot(x, y []T, n, first, last int) T
 	// dotWork is the cost of a dot of so many terms, in plain operations.
 	dotWork(terms int) int64
+	// rangeBits is a size in bits, such that the product of two numbers within it is in range.
+	rangeBits() float64
 }
 
 func (boxKind) dotWork(terms int) int64 { return int64(terms-1)/4 + 1 }
 func (bigKind) dotWork(terms int) int64 { return 2 * int64(terms) }
+
+func (boxKind) rangeBits() float64 { return 450 }
+func (bigKind) rangeBits() float64 { return 1 << 24 }
 
 func (boxKind) isBounded(x box) bool    { return x.IsBounded() }
 func (bigKind) isBounded(x bigBox) bool { return x.IsBounded() }
@@ -55,6 +63,8 @@ type taylorKind[T any] struct {
 	// whole[k] is k, for k up to the order; reach is the range of t.
 	whole []T
 	reach T
+	// tilts says that jets keep their slopes at the centre. It needs an order of at least 2.
+	tilts bool
 }
 
 func newTaylorKind[T any](base baseKind[T], order int, m *Meter) *taylorKind[T] {
@@ -110,8 +120,17 @@ func (k *taylorKind[T]) disturbed(z jet[T], slope, noise T) jet[T] {
 	return z
 }
 
-// tightened narrows the range by the mean value form, in which terms can cancel.
+// tiltOf holds the slope at the centre of an x that is not noisy.
+func (k *taylorKind[T]) tiltOf(x jet[T]) T { return pick(x.tilted, x.tilt, k.coefficient(x.c, 1)) }
+
+// keepsTilt reports whether z should be given its slope at the centre.
+func (k *taylorKind[T]) keepsTilt(z jet[T]) bool { return k.tilts && !z.noisy && len(z.c) > 1 }
+
+// tightened narrows the ranges of the slope and of the value by the mean value form, in which terms can cancel.
 func (k *taylorKind[T]) tightened(z jet[T]) jet[T] {
+	if z.tilted {
+		z.c[1] = k.base.intersect(z.c[1], k.add(z.tilt, k.mul(k.mul(k.whole[2], k.coefficient(z.c, 2)), k.reach)))
+	}
 	if !z.noisy && len(z.c) > 1 && k.base.isBounded(z.centre) {
 		z.c[0] = k.base.intersect(z.c[0], k.add(z.centre, k.mul(z.c[1], k.reach)))
 	}
@@ -155,13 +174,20 @@ func (k *taylorKind[T]) apply(x jet[T], value func(T) T, expand func(x []T, valu
 	if len(x.c) > 1 {
 		z = k.smooth(values, centre, expand(x.c, values))
 	}
+	toFirstOrder := func(at, slope, value T) []T {
+		defer func(order int) { k.order = order }(k.order)
+		k.order = 1
+		return expand([]T{at, slope}, value)
+	}
 	if !x.noisy {
+		if k.keepsTilt(z) && k.base.isBounded(x.centre) {
+			if c := toFirstOrder(x.centre, k.tiltOf(x), centre); len(c) > 1 {
+				z.tilt, z.tilted = c[1], k.base.isBounded(c[1])
+			}
+		}
 		return z
 	}
-	order := k.order
-	k.order = 1
-	slope := expand([]T{x.c[0], k.whole[1]}, values)
-	k.order = order
+	slope := toFirstOrder(x.c[0], k.whole[1], values)
 	if len(slope) < 2 || len(x.c) == 1 {
 		return k.rough(values, centre)
 	}
@@ -253,7 +279,23 @@ func (k *taylorKind[T]) arithmetic(op expr.Op, x, y jet[T], values, centre T) je
 	if y.noisy {
 		z = k.disturbed(z, inY, y.noise)
 	}
+	if k.keepsTilt(z) {
+		z.tilt = k.tiltAfter(op, x, y, centre)
+		z.tilted = k.base.isBounded(z.tilt)
+	}
 	return k.tightened(z)
+}
+
+// tiltAfter is the slope at the centre of a sum, a difference, a product or a quotient, whose value there is given.
+func (k *taylorKind[T]) tiltAfter(op expr.Op, x, y jet[T], centre T) T {
+	dx, dy := k.tiltOf(x), k.tiltOf(y)
+	switch op {
+	case expr.OpMul:
+		return k.add(k.mul(dx, y.centre), k.mul(dy, x.centre))
+	case expr.OpDiv:
+		return k.div(k.sub(dx, k.mul(dy, centre)), y.centre)
+	}
+	return k.base.binary(op, dx, dy)
 }
 
 // derived gives the jets of operations that the evaluator would only enclose as a range.

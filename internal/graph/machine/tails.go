@@ -1,0 +1,80 @@
+package machine
+
+import (
+	"math/big"
+
+	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
+)
+
+// approach is a way for a fold's variable to go to infinity or to a point, as offset + sign·t^power.
+type approach struct {
+	offset      quantity
+	sign, power float64
+	// whole says that t takes only whole values.
+	whole bool
+}
+
+func toInfinity(sign float64) approach { return approach{offset: zeroQuantity, sign: sign, power: 1} }
+
+// toPoint comes from the side of the given sign.
+func toPoint(c quantity, side float64) approach { return approach{offset: c, sign: side, power: -1} }
+
+// remoteStart is a t so large that the slower scales hardly count beside the faster ones.
+var remoteStart = bigival.Exact(new(big.Float).SetMantExp(big.NewFloat(1), 1<<16))
+
+// growthFrom encloses the body along an approach, for all t from start on.
+func (bf *bigFold) growthFrom(start bigBox, a approach) (growth, *horizon) {
+	k := newGrowthKind(start, bf.prec, bf.Meter, bf.sharp)
+	inputs := make([]growth, len(bf.inputs))
+	inputs[0] = k.of(growthTerm{a.offset, flatEnvelope}, growthTerm{unnamed(bigival.Point(a.sign)), powerOfT(a.power, 0)})
+	inputs[0].whole = a.whole
+	for i := 1; i < len(inputs); i++ {
+		inputs[i] = k.flat(inputQuantity(bf.inputs[i], i))
+	}
+	body := newEvaluator[growth](bf.in.Fold.Body, k, bf.Meter, true)
+	body.Run(inputs)
+	return body.Value(0), k.h
+}
+
+// tailAlong encloses the integral of the body over the part that an approach covers from start on,
+// or its sum if t is whole. isReal says that the body is real all along it.
+func (bf *bigFold) tailAlong(start bigBox, a approach) (tail bigBox, isReal bool) {
+	f, h := bf.growthFrom(start, a)
+	if f.terms == nil {
+		return pick(isSettled(f.values), f.values, meanOf(h.mul(f.values, positives))), false
+	}
+	// For a power of 1 or -1, |dx/dt| = t^(power-1).
+	return h.tail(h.product(f.terms, []growthTerm{{oneQuantity, powerOfT(a.power-1, 0)}}), a.whole), true
+}
+
+// farTail encloses the integral beyond sign·start.
+func (bf *bigFold) farTail(start bigBox, sign float64) bigBox {
+	tail, _ := bf.tailAlong(start, toInfinity(sign))
+	return tail
+}
+
+// seriesTail encloses the sum over the whole numbers from start on.
+func (bf *bigFold) seriesTail(start bigBox) (tail bigBox, isReal bool) {
+	a := toInfinity(1)
+	a.whole = true
+	return bf.tailAlong(start, a)
+}
+
+// startAt is the t at which an approach is at x. ok says that growths can start there.
+func (bf *bigFold) startAt(a approach, x *big.Float) (start bigBox, ok bool) {
+	k := bigKind(bf.prec + 2)
+	if start = k.mul(bigival.Point(a.sign), k.sub(bigival.Exact(x), a.offset.bigBox)); a.power < 0 {
+		start = k.div(bigOne, start)
+	}
+	return start, start.IsBounded() && bigival.LessEq(bigival.Point(earliestTail), start).Holds()
+}
+
+// beside encloses the integral between c and an x on the given side of it, if that is near enough.
+func (bf *bigFold) beside(c quantity, side float64, x *big.Float) bigBox {
+	start, ok := bf.startAt(toPoint(c, side), x)
+	if !ok {
+		return anything()
+	}
+	tail, _ := bf.tailAlong(start, toPoint(c, side))
+	return tail
+}
