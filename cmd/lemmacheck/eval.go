@@ -63,8 +63,12 @@ func evaluate(cmd *cobra.Command, source string, digits int) error {
 		return err
 	}
 	texts := make([]string, len(nodes))
+	told := digits
 	for i, n := range nodes {
-		if texts[i], err = certify.Value(cmd.Context(), g, n, digits); err != nil {
+		var short *certify.ShortError
+		if texts[i], err = certify.Value(cmd.Context(), g, n, digits); errors.As(err, &short) {
+			texts[i], told = short.Enclosure, min(told, short.Digits)
+		} else if err != nil {
 			return fmt.Errorf("expression:1:1: %w", err)
 		}
 	}
@@ -78,6 +82,12 @@ func evaluate(cmd *cobra.Command, source string, digits int) error {
 		}
 		texts = lists
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), texts[0])
-	return err
+	if _, err = fmt.Fprintln(cmd.OutOrStdout(), texts[0]); err != nil || told == digits {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "the %d digits asked for could not be told: [lo, hi] is a range that holds the value\n", digits)
+	if told > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "  hint: --digits %d asks for those that are known\n", told)
+	}
+	return errFailed
 }

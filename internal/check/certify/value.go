@@ -13,9 +13,17 @@ import (
 // MaxDigits is the most significant digits that Value gives.
 const MaxDigits = 10_000
 
-// Value writes a constant to so many correct significant digits, or as true, false,
-// inf or -inf. Where the digits cannot be told, it writes an enclosure "[lo, hi]".
-// It is an error if the constant is undefined, or might be.
+// ShortError says that a constant has a value, but that the digits asked for could not be told.
+type ShortError struct {
+	// Enclosure is "[lo, hi]", and Digits the most digits that could be told, which may be none.
+	Enclosure string
+	Digits    int
+}
+
+func (e *ShortError) Error() string { return "a number in " + e.Enclosure }
+
+// Value writes a constant to so many correct significant digits, or as true, false, inf or -inf.
+// It is an error if the constant is undefined, or might be, and a *ShortError if the digits cannot be told.
 func Value(ctx context.Context, from *expr.Graph, n expr.Node, digits int) (text string, err error) {
 	effort := Effort{Precision: max(Full.Precision, 16*uint(digits)), Work: 4 * Full.Work}
 	d := newDecider(ctx, expr.New(), effort)
@@ -66,8 +74,26 @@ func (d *decider) write(n expr.Node, digits int) (string, error) {
 	case text != "":
 		return text, nil
 	}
-	lo, hi := value.Text(min(digits, 20))
-	return "[" + lo + ", " + hi + "]", nil
+	return "", short(value, digits)
+}
+
+func short(value bigival.Interval, asked int) *ShortError {
+	// Enough to show where the two ends part.
+	const leastShown, spare = 6, 3
+	told := min(asked-1, value.GoodBits()*3/10+1)
+	for ; told > 0; told-- {
+		if _, ok := value.Digits(told); ok {
+			break
+		}
+	}
+	lo, hi := value.Text(max(leastShown, min(asked, value.GoodBits()*3/10)+spare))
+	if value.CanBeNegInf() {
+		lo = "-inf"
+	}
+	if value.CanBePosInf() {
+		hi = "inf"
+	}
+	return &ShortError{"[" + lo + ", " + hi + "]", told}
 }
 
 func (d *decider) failure(n expr.Node, undefined bool) error {
