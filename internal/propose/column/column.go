@@ -7,7 +7,11 @@ package column
 
 //go:generate go run -C generate . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg column
 
-import "math"
+import (
+	"iter"
+	"math"
+	"math/bits"
+)
 
 // Lanes is the number of points in a column.
 const Lanes = 64
@@ -15,11 +19,65 @@ const Lanes = 64
 // Column holds one number for each of Lanes points.
 type Column = [Lanes]float64
 
-// The routines in use. Each starts as its plain twin.
-var (
-	Add, Sub, Mul, Div = plainAdd, plainSub, plainMul, plainDiv
-	Exp, Log           = plainExp, plainLog
-)
+// Set holds a bit for each of some lanes.
+type Set = uint64
+
+// First is the set of the first n lanes.
+func First(n int) Set { return 1<<n - 1 }
+
+// Each gives the lanes of a set.
+func Each(set Set) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; set != 0 && yield(bits.TrailingZeros64(set)%Lanes); set &= set - 1 {
+		}
+	}
+}
+
+// Estimator sets zErr to the rounding error of z, which was computed from x, or from x and y. It is a fast
+// path for ordinary numbers, and returns the lanes that it leaves to its caller. They may go past n.
+type Estimator func(z, zErr, x, xErr, y, yErr *Column, n int) (left Set)
+
+// Routines are those of one kind of processor.
+type Routines struct {
+	Add, Sub, Mul, Div, Min, Max func(z, x, y *Column, n int)
+	Abs, Exp, Log                func(z, x *Column, n int)
+
+	SumError, DifferenceError, ProductError, QuotientError Estimator
+	// ExtremeError is for Min and Max.
+	ExtremeError, XLogYError, ExpError, LogError Estimator
+	// Less and LessEq also set z, to 1 or 0. Its error is 1 where rounding could have changed it.
+	Less, LessEq Estimator
+}
+
+// Available lists the routines that this processor can run, from the plain twins to the fastest.
+var Available = append([]*Routines{{
+	plainAdd, plainSub, plainMul, plainDiv, plainMin, plainMax, plainAbs, plainExp, plainLog,
+	LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll,
+}}, vectorRoutines()...)
+
+// Fastest are the routines in use.
+var Fastest = Available[len(Available)-1]
+
+// LeaveAll is the Estimator with no fast path.
+func LeaveAll(_, _, _, _, _, _ *Column, n int) Set { return First(n) }
+
+func plainMin(z, x, y *Column, n int) {
+	for i := range z[:n] {
+		z[i] = min(x[i], y[i])
+	}
+}
+
+func plainMax(z, x, y *Column, n int) {
+	for i := range z[:n] {
+		z[i] = max(x[i], y[i])
+	}
+}
+
+func plainAbs(z, x *Column, n int) {
+	for i := range z[:n] {
+		z[i] = math.Abs(x[i])
+	}
+}
 
 func plainAdd(z, x, y *Column, n int) {
 	for i := range z[:n] {

@@ -2,32 +2,28 @@ package column
 
 import (
 	"math"
+	"math/bits"
 
 	"golang.org/x/sys/cpu"
 )
 
-func init() {
+func vectorRoutines() (routines []*Routines) {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		Add, Sub, Mul, Div, Exp, Log = addAVX2, subAVX2, mulAVX2, divAVX2, vectorExp, vectorLog
+		routines = append(routines, &Routines{
+			addAVX2, subAVX2, mulAVX2, divAVX2, minAVX2, maxAVX2, absAVX2, completed(expAVX2, math.Exp), completed(logAVX2, ScalarLog),
+			sumErrorAVX2, differenceErrorAVX2, productErrorAVX2, quotientErrorAVX2,
+			extremeErrorAVX2, xLogYErrorAVX2, expErrorAVX2, logErrorAVX2, lessAVX2, lessEqAVX2,
+		})
 	}
+	return routines
 }
 
-func vectorExp(z, x *Column, n int) {
-	if expAVX2(z, x, n) != 0 {
-		for i, v := range x[:n] {
-			if !(math.Abs(v) <= 700) {
-				z[i] = math.Exp(v)
-			}
-		}
-	}
-}
-
-func vectorLog(z, x *Column, n int) {
-	if logAVX2(z, x, n) != 0 {
-		for i, v := range x[:n] {
-			if !(v >= 0x1p-1022 && v <= math.MaxFloat64) {
-				z[i] = ScalarLog(v)
-			}
+// completed computes by f the lanes that a vector routine leaves.
+func completed(vector func(z, x *Column, n int) Set, f func(float64) float64) func(z, x *Column, n int) {
+	return func(z, x *Column, n int) {
+		for left := vector(z, x, n) & First(n); left != 0; left &= left - 1 {
+			i := bits.TrailingZeros64(left)
+			z[i] = f(x[i])
 		}
 	}
 }

@@ -27,14 +27,21 @@ func drawColumn(t *rapid.T, label string) *Column {
 }
 
 func TestRoutinesAgreeWithTheirTwins(t *testing.T) {
+	for _, r := range Available[1:] {
+		agreeWithTwins(t, r)
+	}
+}
+
+func agreeWithTwins(t *testing.T, r *Routines) {
 	type routine func(z, x, y *Column, n int)
 	unary := func(f func(z, x *Column, n int)) routine { return func(z, x, _ *Column, n int) { f(z, x, n) } }
 	for name, c := range map[string]struct {
 		fast, plain routine
 		ulps        float64
 	}{
-		"add": {Add, plainAdd, 0}, "sub": {Sub, plainSub, 0}, "mul": {Mul, plainMul, 0}, "div": {Div, plainDiv, 0},
-		"exp": {unary(Exp), unary(plainExp), 3}, "log": {unary(Log), unary(plainLog), 3},
+		"add": {r.Add, plainAdd, 0}, "sub": {r.Sub, plainSub, 0}, "mul": {r.Mul, plainMul, 0}, "div": {r.Div, plainDiv, 0},
+		"exp": {unary(r.Exp), unary(plainExp), 3}, "log": {unary(r.Log), unary(plainLog), 3},
+		"min": {r.Min, plainMin, 0}, "max": {r.Max, plainMax, 0}, "abs": {unary(r.Abs), unary(plainAbs), 0},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			x, y, n := drawColumn(t, "x"), drawColumn(t, "y"), rapid.IntRange(1, Lanes).Draw(t, "n")

@@ -15,7 +15,46 @@ func mulAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
 func divAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
 
 //go:noescape
-func logAVX2(z *[64]float64, x *[64]float64, n int) (outside uint32)
+func minAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
 
 //go:noescape
-func expAVX2(z *[64]float64, x *[64]float64, n int) (outside uint32)
+func maxAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+
+//go:noescape
+func absAVX2(z *[64]float64, x *[64]float64, n int)
+
+//go:noescape
+func logAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
+
+//go:noescape
+func expAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
+
+//go:noescape
+func sumErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func differenceErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func productErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func quotientErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func extremeErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func xLogYErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func expErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func logErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func lessAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+
+//go:noescape
+func lessEqAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)

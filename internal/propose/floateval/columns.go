@@ -12,17 +12,15 @@ import (
 func unaryColumn(op expr.Op, z, x *Column, n int) {
 	switch op {
 	case expr.OpExp:
-		column.Exp(z, x, n)
+		column.Fastest.Exp(z, x, n)
 	case expr.OpLog:
-		column.Log(z, x, n)
+		column.Fastest.Log(z, x, n)
 	case expr.OpNeg:
 		for i := range z[:n] {
 			z[i] = -x[i]
 		}
 	case expr.OpAbs:
-		for i := range z[:n] {
-			z[i] = math.Abs(x[i])
-		}
+		column.Fastest.Abs(z, x, n)
 	default:
 		f := unaries[op].value
 		for i := range z[:n] {
@@ -34,15 +32,19 @@ func unaryColumn(op expr.Op, z, x *Column, n int) {
 func binaryColumn(op expr.Op, z, x, y *Column, n int) {
 	switch op {
 	case expr.OpAdd:
-		column.Add(z, x, y, n)
+		column.Fastest.Add(z, x, y, n)
 	case expr.OpSub:
-		column.Sub(z, x, y, n)
+		column.Fastest.Sub(z, x, y, n)
 	case expr.OpMul:
-		column.Mul(z, x, y, n)
+		column.Fastest.Mul(z, x, y, n)
 	case expr.OpDiv:
-		column.Div(z, x, y, n)
+		column.Fastest.Div(z, x, y, n)
+	case expr.OpMin:
+		column.Fastest.Min(z, x, y, n)
+	case expr.OpMax:
+		column.Fastest.Max(z, x, y, n)
 	case expr.OpXLogY:
-		column.Log(z, y, n)
+		column.Fastest.Log(z, y, n)
 		for i := range z[:n] {
 			if z[i] *= x[i]; x[i] == 0 {
 				z[i] = 0
@@ -58,7 +60,7 @@ func binaryColumn(op expr.Op, z, x, y *Column, n int) {
 
 func powerColumn(k int, z, x *Column, n int) {
 	if k == 2 {
-		column.Mul(z, x, x, n)
+		column.Fastest.Mul(z, x, x, n)
 		return
 	}
 	for i := range z[:n] {
@@ -66,8 +68,40 @@ func powerColumn(k int, z, x *Column, n int) {
 	}
 }
 
+// quickErrors runs an operation's fast path for errors, and gives the lanes that it leaves.
+func quickErrors(op expr.Op, z, x, y *estimate, n int) column.Set {
+	r, quick := column.Fastest, column.Estimator(column.LeaveAll)
+	switch op {
+	case expr.OpAdd:
+		quick = r.SumError
+	case expr.OpSub:
+		quick = r.DifferenceError
+	case expr.OpMul:
+		quick = r.ProductError
+	case expr.OpDiv:
+		quick = r.QuotientError
+	case expr.OpMin, expr.OpMax:
+		quick = r.ExtremeError
+	case expr.OpXLogY:
+		quick = r.XLogYError
+	case expr.OpExp:
+		quick = r.ExpError
+	case expr.OpLog:
+		quick = r.LogError
+	case expr.OpLess:
+		quick = r.Less
+	case expr.OpLessEq:
+		quick = r.LessEq
+	}
+	return quick(&z.value, &z.err, &x.value, &x.err, &y.value, &y.err, n) & column.First(n)
+}
+
 func compareColumn(op expr.Op, z, x, y *estimate, n int) {
-	for i := range n {
+	lanes := column.First(n)
+	if x != y {
+		lanes = quickErrors(op, z, x, y, n)
+	}
+	for i := range column.Each(lanes) {
 		a, b, err := x.value[i], y.value[i], x.err[i]+y.err[i]
 		switch {
 		case math.IsNaN(a) || math.IsNaN(b):

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/propose/column"
 )
 
 const (
@@ -60,7 +61,7 @@ func unaryErrors(op expr.Op, z, x *estimate, n int) {
 	if op == expr.OpLgamma || op == expr.OpSin || op == expr.OpCos {
 		floor = roundoff
 	}
-	for i := range n {
+	for i := range column.Each(quickErrors(op, z, x, x, n)) {
 		a, aErr, value := x.value[i], x.err[i], z.value[i]
 		err := 4*roundoff*math.Abs(value) + floor + underflow
 		switch {
@@ -102,8 +103,11 @@ func jumpErrors(op expr.Op, z, x *estimate, n int) {
 }
 
 func powerErrors(k int, z, x *estimate, n int) {
-	power := math.Abs(float64(k))
-	for i := range n {
+	power, lanes := math.Abs(float64(k)), column.First(n)
+	if k == 2 {
+		lanes = quickErrors(expr.OpMul, z, x, x, n)
+	}
+	for i := range column.Each(lanes) {
 		a, aErr, value := x.value[i], x.err[i], z.value[i]
 		switch {
 		case !isFinite(value) || !isFinite(a):
@@ -140,17 +144,21 @@ func productError(x, y, product float64) float64 {
 }
 
 func binaryErrors(op expr.Op, z, x, y *estimate, n int) {
+	lanes := quickErrors(op, z, x, y, n)
+	if lanes == 0 {
+		return
+	}
 	switch op {
 	case expr.OpAdd, expr.OpSub:
 		sign := 1.0
 		if op == expr.OpSub {
 			sign = -1
 		}
-		for i := range n {
+		for i := range column.Each(lanes) {
 			z.err[i] = x.err[i] + y.err[i] + math.Abs(sumError(x.value[i], sign*y.value[i], z.value[i]))
 		}
 	case expr.OpMul:
-		for i := range n {
+		for i := range column.Each(lanes) {
 			a, b := x.value[i], y.value[i]
 			err := x.err[i]*(math.Abs(b)+y.err[i]) + y.err[i]*math.Abs(a) + productError(a, b, z.value[i])
 			if err == 0 && z.value[i] == 0 && (a != 0 || x.err[i] != 0) && (b != 0 || y.err[i] != 0) {
@@ -159,7 +167,7 @@ func binaryErrors(op expr.Op, z, x, y *estimate, n int) {
 			z.err[i] = err
 		}
 	case expr.OpDiv:
-		for i := range n {
+		for i := range column.Each(lanes) {
 			a, b, value := x.value[i], y.value[i], z.value[i]
 			err := (x.err[i] + math.Abs(value)*y.err[i] + math.Abs(math.FMA(value, b, -a))) / max(math.Abs(b)-y.err[i], 0)
 			if math.Abs(value) < nearUnderflow && (a != 0 || x.err[i] != 0) {
@@ -168,11 +176,11 @@ func binaryErrors(op expr.Op, z, x, y *estimate, n int) {
 			z.err[i] = err
 		}
 	default:
-		for i := range n {
+		for i := range column.Each(lanes) {
 			z.err[i] = rareBinaryError(op, z.value[i], x.value[i], x.err[i], y.value[i], y.err[i])
 		}
 	}
-	for i := range n {
+	for i := range column.Each(lanes) {
 		if !isFinite(z.err[i]) {
 			z.err[i] = binaryEdgeError(op, z.value[i], x.value[i], x.err[i], y.value[i], y.err[i])
 		}

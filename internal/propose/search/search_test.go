@@ -12,7 +12,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 )
 
-func problemOf(t *testing.T, lines string) *problem.Problem {
+func problemOf(t testing.TB, lines string) *problem.Problem {
 	t.Helper()
 	file, err := instance.Load("test.claim", []byte("claim c\n"+strings.ReplaceAll(lines, "; ", "\n")), nil)
 	if err != nil {

@@ -18,23 +18,31 @@ const (
 	ln2High = 0x1.62e42feep-1
 	ln2Low  = math.Ln2 - ln2High
 
-	equal, unorderedOrBelow, unorderedOrAbove = 0, 9, 6
+	equal, below, atMost, unordered, unorderedOrAbove, unorderedOrBelow, above = 0, 1, 2, 3, 6, 9, 14
 )
 
+// lanes is the length of a vector.
+const lanes = 4
+
 func main() {
-	binary("add", func(x, y, z operand.Op) { asm.VADDPD(y, x, z) })
-	binary("sub", func(x, y, z operand.Op) { asm.VSUBPD(y, x, z) })
-	binary("mul", func(x, y, z operand.Op) { asm.VMULPD(y, x, z) })
-	binary("div", func(x, y, z operand.Op) {
-		// A mask of all ones is a NaN.
-		byZero := asm.YMM()
-		asm.VCMPPD(operand.U8(equal), constant(0), y, byZero)
-		asm.VDIVPD(y, x, z)
-		asm.VORPD(byZero, z, z)
-	})
+	values()
+	roundingErrors()
+	asm.Generate()
+}
+
+func values() {
+	binary("add", add)
+	binary("sub", sub)
+	binary("mul", mul)
+	// A mask of all ones is a NaN.
+	binary("div", func(x, y vector) vector { return or(div(x, y), compare(equal, y, load(constant(0)))) })
+	binary("min", func(x, y vector) vector { return or(apply(asm.VMINPD, x, y), compare(unordered, x, y)) })
+	binary("max", func(x, y vector) vector { return or(apply(asm.VMAXPD, x, y), compare(unordered, x, y)) })
+	begin("abs", "func(z, x *[64]float64, n int)")
+	loop(func(at columns, _ reg.Register) { asm.VMOVUPD(abs(load(at("x"))), at("z")) }, "z", "x")
+	end()
 	unary("log", 0x1p-1022, math.MaxFloat64, logarithm)
 	unary("exp", -700, 700, exponential)
-	asm.Generate()
 }
 
 var constants = map[uint64]operand.Mem{}
@@ -42,7 +50,7 @@ var constants = map[uint64]operand.Mem{}
 func pattern(bits uint64) operand.Mem {
 	if _, ok := constants[bits]; !ok {
 		constants[bits] = asm.GLOBL(fmt.Sprintf("c%016x", bits), asm.RODATA|asm.NOPTR)
-		for lane := range 4 {
+		for lane := range lanes {
 			asm.DATA(8*lane, operand.U64(bits))
 		}
 	}
@@ -51,15 +59,21 @@ func pattern(bits uint64) operand.Mem {
 
 func constant(x float64) operand.Mem { return pattern(math.Float64bits(x)) }
 
-func load(from operand.Op) reg.VecVirtual {
-	v := asm.YMM()
-	asm.VMOVUPD(from, v)
-	return v
+// columns gives the current lanes of a parameter.
+type columns func(param string) operand.Mem
+
+func begin(name, signature string) {
+	asm.TEXT(name+"AVX2", asm.NOSPLIT, signature)
+	asm.Pragma("noescape")
 }
 
-// loop runs body on four lanes at a time, from lane 0 until n are covered.
-func loop(body func(at func(param string) operand.Mem), params ...string) {
-	asm.Pragma("noescape")
+func end() {
+	asm.VZEROUPPER()
+	asm.RET()
+}
+
+// loop runs body on a vector at a time, from lane 0 until n are covered.
+func loop(body func(at columns, lane reg.Register), params ...string) {
 	bases := map[string]reg.Register{}
 	for _, param := range params {
 		bases[param] = asm.Load(asm.Param(param), asm.GP64())
@@ -67,44 +81,48 @@ func loop(body func(at func(param string) operand.Mem), params ...string) {
 	n, i := asm.Load(asm.Param("n"), asm.GP64()), asm.GP64()
 	asm.XORQ(i, i)
 	asm.Label("next")
-	body(func(param string) operand.Mem { return operand.Mem{Base: bases[param], Index: i, Scale: 8} })
-	asm.ADDQ(operand.U8(4), i)
+	body(func(param string) operand.Mem { return operand.Mem{Base: bases[param], Index: i, Scale: 8} }, i)
+	asm.ADDQ(operand.U8(lanes), i)
 	asm.CMPQ(i, n)
 	asm.JLT(operand.LabelRef("next"))
 }
 
-func binary(name string, op func(x, y, z operand.Op)) {
-	asm.TEXT(name+"AVX2", asm.NOSPLIT, "func(z, x, y *[64]float64, n int)")
-	loop(func(at func(string) operand.Mem) {
-		z := asm.YMM()
-		op(load(at("x")), load(at("y")), z)
-		asm.VMOVUPD(z, at("z"))
-	}, "z", "x", "y")
-	asm.VZEROUPPER()
-	asm.RET()
+func binary(name string, op func(x, y vector) vector) {
+	begin(name, "func(z, x, y *[64]float64, n int)")
+	loop(func(at columns, _ reg.Register) { asm.VMOVUPD(op(load(at("x")), load(at("y"))), at("z")) }, "z", "x", "y")
+	end()
 }
 
-// unary's routine returns 0 only if every lane was in [lo, hi], where f is right.
-func unary(name string, lo, hi float64, f func(x reg.VecVirtual) reg.VecVirtual) {
-	asm.TEXT(name+"AVX2", asm.NOSPLIT, "func(z, x *[64]float64, n int) (outside uint32)")
-	outside := load(constant(0))
-	loop(func(at func(string) operand.Mem) {
-		x, mask := load(at("x")), asm.YMM()
-		asm.VCMPPD(operand.U8(unorderedOrBelow), constant(lo), x, mask)
-		asm.VORPD(mask, outside, outside)
-		asm.VCMPPD(operand.U8(unorderedOrAbove), constant(hi), x, mask)
-		asm.VORPD(mask, outside, outside)
+// unary's routine returns the lanes that were outside [lo, hi], where f is right.
+func unary(name string, lo, hi float64, f func(x vector) vector) {
+	begin(name, "func(z, x *[64]float64, n int) (left uint64)")
+	loopLeaving(func(at columns) []reg.GPVirtual {
+		x := load(at("x"))
+		outside := []reg.GPVirtual{where(unorderedOrBelow, x, constant(lo)), where(unorderedOrAbove, x, constant(hi))}
 		asm.VMOVUPD(f(x), at("z"))
+		return outside
 	}, "z", "x")
-	lanes := asm.GP32()
-	asm.VMOVMSKPD(outside, lanes)
-	asm.Store(lanes, asm.ReturnIndex(0))
-	asm.VZEROUPPER()
-	asm.RET()
+}
+
+// loopLeaving is a loop that ends its routine, and returns a bit for each lane that body leaves to its caller.
+func loopLeaving(body func(at columns) []reg.GPVirtual, params ...string) {
+	left := asm.GP64()
+	asm.XORQ(left, left)
+	loop(func(at columns, lane reg.Register) {
+		sets := body(at)
+		for _, set := range sets[1:] {
+			asm.ORQ(set, sets[0])
+		}
+		asm.MOVQ(lane, reg.RCX)
+		asm.SHLQ(reg.CL, sets[0])
+		asm.ORQ(sets[0], left)
+	}, params...)
+	asm.Store(left, asm.ReturnIndex(0))
+	end()
 }
 
 // horner is the sum of coefficient(k) x^k for k from 0 to degree.
-func horner(x reg.VecVirtual, degree int, coefficient func(k int) float64) reg.VecVirtual {
+func horner(x vector, degree int, coefficient func(k int) float64) vector {
 	sum := load(constant(coefficient(degree)))
 	for k := degree - 1; k >= 0; k-- {
 		asm.VFMADD213PD(constant(coefficient(k)), x, sum)
@@ -114,14 +132,14 @@ func horner(x reg.VecVirtual, degree int, coefficient func(k int) float64) reg.V
 
 // logarithm writes x = 2^k (1 + f), with 1 + f within a factor sqrt(2) of 1, and s = f/(2 + f).
 // Then log(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 (1/3 + s^2/5 + ...)), and s^2 < 0.03.
-func logarithm(x reg.VecVirtual) reg.VecVirtual {
+func logarithm(x vector) vector {
 	rootHalf := math.Float64bits(math.Sqrt2 / 2)
 	k, f, s, square := asm.YMM(), asm.YMM(), asm.YMM(), asm.YMM()
 	asm.VPADDQ(pattern(math.Float64bits(1)-rootHalf), x, f)
 	asm.VPSRLQ(operand.U8(52), f, k)
-	asm.VPOR(constant(0x1p52), k, k)
+	asm.VORPD(constant(0x1p52), k, k)
 	asm.VSUBPD(constant(0x1p52+1023), k, k)
-	asm.VPAND(pattern(1<<52-1), f, f)
+	asm.VANDPD(pattern(1<<52-1), f, f)
 	asm.VPADDQ(pattern(rootHalf), f, f)
 	asm.VSUBPD(constant(1), f, f)
 	asm.VADDPD(constant(2), f, s)
@@ -136,7 +154,7 @@ func logarithm(x reg.VecVirtual) reg.VecVirtual {
 }
 
 // exponential writes x = k log(2) + r, with |r| < 0.35, where 14 terms of the series suffice.
-func exponential(x reg.VecVirtual) reg.VecVirtual {
+func exponential(x vector) vector {
 	// Adding this rounds to a whole number, and leaves that in the low bits.
 	const rounder = 0x1.8p52
 	shifted, k := load(constant(rounder)), asm.YMM()

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package column
+
+func vectorRoutines() []*Routines { return nil }
