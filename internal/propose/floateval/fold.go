@@ -145,6 +145,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 	if ends.HiOpen || !isFinite(hi) {
 		right -= openEndShare
 	}
+	outermost, peak := [2]float64{left, right}, 0.0
 	for round, n := 0, coarse; round < rounds; round, n = round+1, fine {
 		if !ff.body.Allows(float64(n * ff.body.program.Size())) {
 			return math.NaN(), unknown
@@ -166,7 +167,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 			return math.NaN(), unknown
 		}
 		before, after := max(best-1, 0), min(best+1, n-1)
-		value, err = heights.value[best], heights.err[best]
+		value, err, peak = heights.value[best], heights.err[best], min(left+float64(best)*step, right)
 		if math.IsInf(value, 0) {
 			// A filter may admit only points between those of the grid.
 			return value, max(-value, 0)
@@ -182,7 +183,30 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 		}
 		left, right = left+float64(before)*step, min(left+float64(after)*step, right)
 	}
+	for end, share := range outermost {
+		if share != float64(end) && math.Abs(peak-share) < 4*openEndShare {
+			err += ff.riseToEnd(lo, hi, float64(end), value)
+		}
+	}
 	return value, err
+}
+
+// riseToEnd estimates what the body, whose best value lies beside an end that is left out, still gains
+// on its way there. That is unknown unless the gains were dying out.
+func (ff *floatFold) riseToEnd(lo, hi, end, value float64) float64 {
+	// Each of the two steps back is as long, in the logarithm of the distance.
+	const stepBack, dyingRatio = 0x1p13, 16
+	ff.at()[0], ff.at()[1] = along(lo, hi, math.Abs(end-openEndShare*stepBack)), along(lo, hi, math.Abs(end-openEndShare*stepBack*stepBack))
+	heights := ff.sample(2)
+	last, before := value-heights.value[0], heights.value[0]-heights.value[1]
+	switch {
+	case last <= Doubt*heights.err[0]:
+		return 0
+	case last*dyingRatio < before:
+		// Twice the next gain covers all those that follow it.
+		return 2 * last * (last / before)
+	}
+	return unknown
 }
 
 // along maps a share in [0, 1] onto an interval, whose ends may be infinite.

@@ -62,11 +62,24 @@ func (ff *floatFold) series(lo float64) (value, err float64) {
 	}
 	end := lo + longestFloatSeries
 	power := math.Log(halfwayTerm/lastTerm) / math.Log((end-1)/(end-1-longestFloatSeries/2))
-	if !(power > leastTailPower) || !isFinite(power) {
+	if !(power > leastTailPower) || !isFinite(power) || ff.slowsDown(end) {
 		return math.NaN(), unknown
 	}
 	tail := lastTerm * end / (power - 1)
 	return value + tail, err + math.Abs(tail)*min(1, tailFitError*power*power/(power-1))
+}
+
+// slowsDown reports whether the terms, far beyond the end, are seen to fall too slowly for a fitted
+// power to mean anything, as those of 1/(k·log k) do.
+func (ff *floatFold) slowsDown(end float64) bool {
+	// Far enough for a logarithm's share of the power to be below that of leastTailPower.
+	const far, stride = 0x1p60, 0x1p20
+	terms := ff.termsAt(2, func(i int) float64 { return (far + math.Abs(end)) * math.Pow(stride, float64(i)) })
+	if terms == nil {
+		return true
+	}
+	near, beyond := terms.value[0], terms.value[1]
+	return isSure(near, terms.err[0]) && isSure(beyond, terms.err[1]) && math.Log(near/beyond) < leastTailPower*math.Log(stride)
 }
 
 // lastThatCounts probes ever farther past the terms that are done, and gives the count

@@ -16,6 +16,7 @@ type preciseSearcher struct {
 	evaluators map[uint]*machine.Evaluator[bigival.Interval]
 	// latest is the evaluator of the last look.
 	latest *machine.Evaluator[bigival.Interval]
+	folds  foldLooks
 }
 
 func (sr *searcher) precisely() *preciseSearcher {

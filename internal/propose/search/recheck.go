@@ -69,7 +69,7 @@ func (sr *searcher) recheckPrecisely(deep bool) {
 	}
 	for k, x := range sr.unclears.points {
 		starved := deep && sr.tally.Passed < EnoughPoints && sr.hasCarefulWork(largeOverdraft)
-		if (mayLook(k, unclearUntil) || starved) && ps.inspect(sr.toBig(x), mostPrecision/4) == passed {
+		if (mayLook(k, unclearUntil) || starved) && ps.inspect(sr.toBig(x), mostPrecision/4) == passed || deep && ps.passesWhenEnclosed(x) {
 			sr.tally.Passed++
 			sr.tally.Admissible++
 			sr.notePass(x, false)
