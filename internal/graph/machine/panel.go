@@ -3,6 +3,7 @@ package machine
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
@@ -122,14 +123,19 @@ type jetEvaluator[T any] struct {
 
 func newJetEvaluator[T any](bf *bigFold, base baseKind[T], order int) *jetEvaluator[T] {
 	k := newTaylorKind(base, order, bf.Meter)
-	k.tilts = bf.sharp
-	e := &jetEvaluator[T]{taylorKind: k, splits: bf.sharp && !bf.in.Fold.Body.HasHeavyFold()}
+	// An inner integral is taken so often that only a logarithm or a power of its exponentials repays the cost.
+	k.tilts = bf.sharp && (bf.depth <= 1 || slices.ContainsFunc(bf.in.Fold.Body.Code, takesLogarithm))
+	e := &jetEvaluator[T]{taylorKind: k, splits: k.tilts && !bf.in.Fold.Body.HasHeavyFold()}
 	e.logs = &logKind[jet[T]]{base: k, splits: e.splits, rangeBits: base.rangeBits()}
 	e.body = newEvaluator[logged[jet[T]]](bf.in.Fold.Body, e.logs, bf.Meter, true)
 	for _, x := range bf.inputs {
 		e.inputs = append(e.inputs, plainly(k.constant(base.fromBig(x))))
 	}
 	return e
+}
+
+func takesLogarithm(in Instruction) bool {
+	return in.Op == expr.OpLog || in.Op == expr.OpLog1p || in.Op == expr.OpXLogX || in.Op == expr.OpXLogY || in.Op == expr.OpPow
 }
 
 // scaledJet is a jet times a positive constant, which may be far outside the range of the jet's numbers.

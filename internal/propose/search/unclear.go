@@ -9,11 +9,9 @@ type foldLooks struct {
 }
 
 const (
-	// foldLookBudgets is the multiple of the careful budget that one such point may take, and a few of them together.
-	// The Rényi divergence of a mix of normal laws, at an order of 256, takes about a quarter of it.
+	// foldLookBudgets is the multiple of the careful budget that those judgements may take. It pays for
+	// a few values of the Rényi divergence of a mix of normal laws, at orders up to 256.
 	foldLookBudgets = 2
-	// starvedFoldLookBudgets is for a claim that has too few other points, and pays for EnoughPoints of that kind.
-	starvedFoldLookBudgets = 64
 	// mostUndecidedFolds ends the looks where enclosures do no better than floats.
 	mostUndecidedFolds = 3
 )
@@ -22,9 +20,6 @@ const (
 func (ps *preciseSearcher) passesWhenEnclosed(x []float64) bool {
 	budget, program := foldLookBudgets*ps.budget.Careful, ps.scorer.program
 	effort := certify.Effort{Precision: cheapPrecision, Work: budget}
-	if ps.tally.Passed < EnoughPoints {
-		budget = starvedFoldLookBudgets * ps.budget.Careful
-	}
 	if !program.HasHeavyFold() || program.IsDear() || ps.isOver() || ps.folds.work >= budget || ps.folds.undecided >= mostUndecidedFolds {
 		return false
 	}
