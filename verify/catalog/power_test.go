@@ -36,7 +36,7 @@ const (
 )
 
 // sampled are quick, and between them are strengthened in each way.
-var sampled = []string{"efld.lemma7", "efld.theorem6", "adagrad.sum"}
+var sampled = []string{"efld.lemma7", "efld.theorem6", "hedge.hoeffding"}
 
 // TestPower strengthens true claims, and counts how many are then refuted. docs/verdicts.md has its figures.
 func TestPower(t *testing.T) {
@@ -48,6 +48,9 @@ func TestPower(t *testing.T) {
 		expect := info(c).Expect
 		return expect != resolve.ExpectHolds && expect != resolve.ExpectProved || !*wholePower && !slices.Contains(sampled, c.ID())
 	})
+	for _, c := range claims {
+		showing(t, c, "0 <= 1") // a text that cannot be edited is better known before minutes of searching
+	}
 	var stronger []*theory.Claim
 	var ways []string
 	for i, measured := range checked(t, claims, measuringSeed) {
@@ -159,7 +162,8 @@ func showing(t *testing.T, c *theory.Claim, show string) *theory.Claim {
 	}
 	blanked := []byte(source)
 	for _, span := range dropped {
-		copy(blanked[span.Start.Offset:], strings.Repeat(" ", span.End-span.Start.Offset))
+		from, to := strings.LastIndex(source[:span.Start.Offset], "\n")+1, span.End+strings.Index(source[span.End:]+"\n", "\n")
+		copy(blanked[from:], strings.Repeat(" ", to-from))
 	}
 	return parse(t, string(blanked)+"\n  show "+show+"\n")
 }
