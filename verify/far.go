@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/propose/far"
@@ -52,6 +53,9 @@ func (c *checker) explore(ctx context.Context, options far.Options, found *findi
 
 // decideFar notes a point if it has its status as it is printed.
 func (c *checker) decideFar(ctx context.Context, at located, want certify.Status, found *findings) bool {
+	if !isBrief(at.point) {
+		return false
+	}
 	written := at.write()
 	e, err := establish(ctx, c.claim, written)
 	switch {
@@ -68,6 +72,22 @@ func (c *checker) decideFar(ctx context.Context, at located, want certify.Status
 		c.doubt = fmt.Sprintf("the claim seems to fail at %v, but that point %s", written, e.unshown())
 	}
 	return false
+}
+
+// isBrief reports whether each value is a rational or a short formula. Thousands of longer ones would take
+// many seconds to write and read back.
+func isBrief(point problem.Point) bool {
+	const mostOperations = 40
+	g, operations := point.Graph, map[expr.Node]int{}
+	for _, n := range g.Reachable(point.Values...) {
+		for _, a := range g.Args(n) {
+			operations[n] += 1 + operations[a]
+		}
+		if operations[n] > mostOperations {
+			return false
+		}
+	}
+	return true
 }
 
 // starts has the smallest shape of each choice of families and members: the two simplest, and then the tightest.

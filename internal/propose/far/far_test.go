@@ -77,6 +77,7 @@ func TestTheLeastSizeThatFailsIsFound(t *testing.T) {
 		"for k in 1..inf; seq s[1] = 1; seq s[t + 1] = sqrt(s[t]^2 + 1/2); show s[k] <= 15":                  "k = 450",
 		"for T in 2..inf, v in vector(T, {0, 1}); show norm1(v[2..T] - v[1..T-1]) <= 300":                    "T = 302, v = [if((-1)^i < 0, ",
 		"for T in 1..inf, a in vector(T, [0, 1]); assume all(a[t] <= 1/t for t in 1..T); show sum(a) <= 6.5": "/i for i in 1..37",
+		"for d in 1..inf, v in vector(d); assume norm(v) == 1, sum(v) == 0; show norm1(v) <= 5":              "d = 26, v = [if(",
 		// Nothing moves before the claim fails.
 		"for d in 1..2000, v in vector(d, [0, 1]); show max(v) <= if(d > 1500, 1/2, 2)": "d = 1501, v = [",
 	} {

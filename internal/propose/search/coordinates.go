@@ -26,7 +26,9 @@ type coordinateMap struct {
 	parameter expr.Node
 	// hasObjects says that some coordinates are the parameters of a function or a set.
 	hasObjects bool
-	roots      []root
+	// isTied says that variables may share a coordinate.
+	isTied bool
+	roots  []root
 }
 
 // axis is the range of one coordinate. lo and hi are floats inside it, or the nearest
@@ -63,7 +65,7 @@ func newCoordinateMap(p *problem.Problem) *coordinateMap { return newTiedMap(p, 
 // newTiedMap gives one coordinate to each class of tied variables. ties is nil, or has one for each variable.
 func newTiedMap(p *problem.Problem, ties []pattern.Tie) *coordinateMap {
 	p = searchable(p)
-	c := &coordinateMap{g: expr.New(), values: make([]expr.Node, len(p.Vars)), parameter: expr.None, hasObjects: p.Rereads}
+	c := &coordinateMap{g: expr.New(), values: make([]expr.Node, len(p.Vars)), parameter: expr.None, hasObjects: p.Rereads, isTied: ties != nil}
 	b := newCoordinateBuilder(c, p, ties)
 	bound := 0
 	for _, step := range p.Steps {
@@ -132,6 +134,12 @@ func (c *coordinateMap) point(coordinates []expr.Node) problem.Point {
 	r := expr.NewRewriter(c.g, point.Graph, replace)
 	for i, v := range c.values {
 		point.Values[i] = r.Rewrite(v)
+	}
+	if c.isTied {
+		collector := newCollector(point.Graph)
+		for i, v := range point.Values {
+			point.Values[i] = collector.collected(v)
+		}
 	}
 	return point
 }
