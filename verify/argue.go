@@ -21,7 +21,7 @@ type argument struct {
 }
 
 // argue tries with the proved steps as hypotheses and without, since they can also be in the way, and last with the open
-// ones too. A have often stands alone, so it starts without. own has searched the step or the claim, with none.
+// ones too. One that seems to stand alone starts without. own has searched the step or the claim, with none.
 func (c *checker) argue(ctx context.Context, s *steps, step int, own *checker, found *findings) (a argument, err error) {
 	direct := func() (argument, error) {
 		attempt, err := own.prove(ctx, found)
@@ -34,7 +34,7 @@ func (c *checker) argue(ctx context.Context, s *steps, step int, own *checker, f
 		ways = ways[1:]
 	case step == resolve.Whole && c.needsSteps:
 		ways = ways[:1]
-	case step != resolve.Whole && c.claim.Resolved().Steps[step].Cited == nil:
+	case step != resolve.Whole && standsAlone(c.claim.Resolved().Steps, step):
 		slices.Reverse(ways)
 	}
 	for _, way := range ways {
@@ -54,6 +54,11 @@ func (c *checker) argue(ctx context.Context, s *steps, step int, own *checker, f
 		a.conditional, a.left = true, "it would follow from what is not yet proved: "+strings.Join(texts, "; ")
 	}
 	return a, err
+}
+
+// standsAlone guesses that a step needs none above it: it states a condition, and does not follow a bare use.
+func standsAlone(steps []*resolve.Step, i int) bool {
+	return steps[i].Cond != nil && (i == 0 || steps[i-1].Cond != nil)
 }
 
 func (c *checker) assuming(ctx context.Context, step int, given []int, own *checker) (argument, error) {

@@ -56,13 +56,14 @@ func (c *checker) glance(ctx context.Context, found *findings) (isGeneral bool, 
 	return true, err
 }
 
-// simplestShapes also reports whether a general proof comes first. A claim of one shape is better proved as that.
+// simplestShapes also reports whether a general proof comes first. A claim of one shape is better proved as that,
+// unless it is about distributions.
 func (c *checker) simplestShapes() (listed []instance.Shape, isGeneral bool) {
 	if !general.Applies(c.claim.Typed()) {
 		return nil, false
 	}
 	listed, all := c.claim.Simplest(glanceListed)
-	return listed, !all || len(listed) > 1
+	return listed, !all || len(listed) > 1 || general.HasTables(c.claim.Typed())
 }
 
 // hunt searches a claim, and tries a general proof early. That attempt is nil if it was not made.

@@ -200,6 +200,12 @@ func TestFaultsInTheTextOfAStep(t *testing.T) {
 		"use a x = 1":             "expected with",
 		"have y + 1":              "takes a condition",
 		"have z > 0":              "z is not defined",
+		// In the part of a use at each index, that is a variable beside the claim's own.
+		"use a with x = 1 to show y <= 1 for y in 1..2":               "y is already defined",
+		"use a with x = 1 to show i <= 2 for i in 1..2 for i in 1..3": "i is already defined",
+		"use a with x = t to show t <= 1 for t in [0, 1]":             "only of a range of integers",
+		"use a with x = 1/i for i in 1..2":                            "must say what it shows",
+		"use a with x = i to show all([i <= 2 for i in 1..2])":        "i is not defined",
 		// As lets, these would mean something else than the variables did.
 		"use slope with x = y":               "diff needs a real variable",
 		"use entries with x = y, v = [0, 1]": "could be an interval or a vector",

@@ -9,6 +9,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 // bracket closes in on the sharpest value of a const that has a general proof.
@@ -40,7 +41,10 @@ func (t *tightener) sharpenInGeneral(ctx context.Context, constant *wire.Constan
 		return size.Add(x, size.Mul(size, share))
 	}
 	ladder := []*big.Rat{simplestBetween(b.unproved, moved(t.best.Limit, big.NewRat(weaker, closeShare)))}
-	if t.few {
+	err := b.tryExact(ctx, ladder[0], moved(t.best.Limit, big.NewRat(weaker, exactShare)))
+	if err != nil || b.proved != nil {
+		return err
+	} else if t.few {
 		return b.try(ctx, ladder[0])
 	}
 	if statedIsProved {
@@ -67,6 +71,31 @@ func (t *tightener) sharpenInGeneral(ctx context.Context, constant *wire.Constan
 		}
 	}
 	return nil
+}
+
+// longDenominator is that from which the simplest fraction beside a value is likelier to be there by chance than to be the value.
+const longDenominator = 64
+
+// tryExact tries a closed form up to near, or else six digits, unless the simplest fraction looks like the constant itself.
+func (b *bracket) tryExact(ctx context.Context, simplest, near *big.Rat) error {
+	if simplest.Denom().Cmp(big.NewInt(longDenominator)) < 0 && simplest.Cmp(near) != b.best.Weaker || isShort(simplest) {
+		return nil
+	}
+	text, ok := closedForm(b.claim.Resolved(), b.unproved, near)
+	if !ok && simplest.Cmp(near) != b.best.Weaker {
+		return nil
+	} else if !ok {
+		text = decimal(search.Beyond(b.best.Limit, 6, b.best.Weaker))
+	}
+	changed, err := b.claim.WithConst(text)
+	if err != nil {
+		return err
+	}
+	attempt, _, err := b.planWithSteps(ctx, changed)
+	if value, readable := constantValue(text); err == nil && readable && attempt.proved {
+		b.proved, b.constant.Proved, b.constant.Proofs = value, &text, attempt.proofs
+	}
+	return err
 }
 
 // try moves one end of the bracket to a value inside it. A counterexample there is kept.

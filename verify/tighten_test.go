@@ -79,6 +79,9 @@ func TestTightenFindsThePapersSharpConstants(t *testing.T) {
 		if off := weakness(t, got.Witnessed, sharp, got.Direction); !(off <= 0 && off > -2e-5) {
 			t.Errorf("%s: the witnessed constant is off by %g", id, off)
 		}
+		if id == "efld.theorem1" && (got.Proved == nil || *got.Proved != "9/8*exp(1/8)") {
+			t.Errorf("%s: the closed form is not proved", id)
+		}
 	}
 }
 

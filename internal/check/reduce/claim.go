@@ -38,6 +38,12 @@ func (t *Terms) Obligations(claim *term.Claim, each []string) []Obligation {
 	return w.found
 }
 
+// Read is a condition of any claim, with terms for its variables. It only suggests a step to a search, and drops the needs.
+func (t *Terms) Read(cond term.Expr, variables map[*resolve.Symbol]Node) (c Node) {
+	t.collect(func() { c = newEvaluator(t, variables).node(cond, nil) })
+	return c
+}
+
 type variableLine struct {
 	syntax.Node
 	*term.Definition
@@ -86,6 +92,7 @@ func (w *walk) from(lines []syntax.Node, variables map[*resolve.Symbol]Node, abo
 				suppose(text, func() Node {
 					d := e.domain(line.Domain, nil)
 					variables[s] = d.named(w.Terms, s.Name)
+					w.Variables = append(w.Variables, variables[s])
 					return d.contains(variables[s])
 				})
 				continue

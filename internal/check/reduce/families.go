@@ -25,7 +25,7 @@ const (
 	Peak  Kind = "peak"   // (F, u, v)
 	PsiOn Kind = "psi_on" // (F, u, v)
 
-	// tilted is F(theta), which only a builtin of this file takes. It is in no goal.
+	// tilted is F(theta), which only a builtin of this file takes, or a mean. It is in no goal.
 	tilted Kind  = "tilted"
 	member Shape = 't'
 )
@@ -206,6 +206,9 @@ func (e *evaluator) ofFamily(x *term.Apply, args []Node) (_ Node, ok bool) {
 	case name == "grad_psi":
 		e.need(e.Natural(args[0], args[1]))
 		return e.Make(Gradient, e.PsiFor(args[0], args[1]), args[1]), true
+	case name == "hess_psi":
+		e.need(e.Natural(args[0], args[1]))
+		return e.variances(args[0], args[1]), true
 	case name == "smoothness" && len(args) == 1:
 		e.need(e.IsSmooth(args[0]))
 		return e.smoothness(args[0]), true

@@ -165,6 +165,8 @@ func (e *evaluator) mean(law Node, at term.Expr, body func(x Node) Node) Node {
 	case a.Sort.Shape == Vector:
 		e.needLaws(law)
 		return over(law, weighted)
+	case a.Kind == tilted:
+		return e.meanUnder(a.Args[0], a.Args[1], body)
 	case a.Sort.Shape != lawShape:
 	case a.Name == anyLaw:
 		return over(a.Args[1], func(p, i Node) Node { return e.Apply2(expr.OpMul, p, body(e.item(a.Args[0], i))) })

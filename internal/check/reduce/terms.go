@@ -75,6 +75,8 @@ type Terms struct {
 	// Calls has the builtin that some totals are the value of, and Draws the name of a draw from each law, by its probabilities.
 	Calls map[Node]Call
 	Draws map[Node]string
+	// Variables has the term of each variable of the claim. Like those two, it is only for a search.
+	Variables []Node
 
 	ctx        context.Context
 	atoms      []Atom

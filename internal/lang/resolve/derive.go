@@ -16,6 +16,9 @@ const Whole = -1
 //
 // The part of a use shows that the values lie in the cited claim's domains and meet its hypotheses.
 // As a hypothesis, a use is the cited claim's conclusions. Neither says that the cited claim is true.
+//
+// A use that ends in "to show COND" is COND as a hypothesis. Its part has a variable for each index of COND,
+// and goes on to show COND there from the cited claim's conclusions. So it holds only if that claim is true.
 func (c *Claim) Part(step int, given []int) (*Claim, error) {
 	end := step
 	if step == Whole {
@@ -102,9 +105,7 @@ func (d *deriver) own(c *Claim, stmts []syntax.Stmt, withShows bool) {
 	for i, stmt := range stmts {
 		switch stmt := stmt.(type) {
 		case *syntax.For:
-			line := &syntax.For{Span: stmt.Span, Names: syntax.CopyNames(stmt.Names), Domain: syntax.Copy(stmt.Domain)}
-			d.variables(d.part, line, d.apart())
-			d.add(line)
+			d.forLine(stmt)
 		case *syntax.Let:
 			let := stmt.Copy()
 			if let.Const {
@@ -140,12 +141,44 @@ func (d *deriver) block(stmts []syntax.Stmt) {
 }
 
 func (d *deriver) step(s *Step, shown bool) {
+	body, clauses := indexed(s.Cond)
+	if s.Cited != nil && shown {
+		d.indices(clauses)
+	}
 	d.inStep = true
 	defer func() { d.inStep = false }()
-	if s.Cond != nil {
+	if s.Cond != nil && (s.Cited == nil || !shown) {
 		d.state(s.Cond, shown)
 		return
 	}
+	if d.instance(s, shown); s.Cond != nil {
+		for _, stmt := range s.Cited.Stmts {
+			if show, ok := stmt.(*syntax.Show); ok {
+				d.state(show.Cond, false)
+			}
+		}
+		d.state(body, true)
+	}
+}
+
+// indices makes a variable of each name of some clauses, and a hypothesis of each filter.
+func (d *deriver) indices(clauses []*syntax.Clause) {
+	for _, clause := range clauses {
+		d.forLine(&syntax.For{Span: syntax.Span{Start: clause.Names[0].Start, End: clause.Domain.Extent().End}, Names: clause.Names, Domain: clause.Domain})
+		if clause.Filter != nil {
+			d.state(clause.Filter, false)
+		}
+	}
+}
+
+func (d *deriver) forLine(stmt *syntax.For) {
+	line := &syntax.For{Span: stmt.Span, Names: syntax.CopyNames(stmt.Names), Domain: syntax.Copy(stmt.Domain)}
+	d.variables(d.part, line, d.apart())
+	d.add(line)
+}
+
+// instance copies the cited claim at the values of a use line: its domains and hypotheses if they are shown, and else its conclusions.
+func (d *deriver) instance(s *Step, shown bool) {
 	stmts := s.Cited.Stmts
 	for !isShow(stmts[len(stmts)-1]) {
 		stmts = stmts[:len(stmts)-1]

@@ -26,12 +26,42 @@ func (f *fileLoader) steps(c *Claim, below int, in *scope) {
 		c.uses = append(c.uses, f.collect(func() {
 			if s.Cond != nil {
 				f.expr(s.Cond, in, NeedNone)
-			} else if s.Cited = f.cite(c, s.Step); s.Cited != nil {
-				f.instantiate(s, in)
+			}
+			if s.Step.Cited == "" {
+				return
+			}
+			if s.Cited = f.cite(c, s.Step); s.Cited != nil {
+				f.instantiate(s, f.withIndices(s, in))
 			}
 		})...)
 		f.aside, c.Steps = false, append(c.Steps, s)
 	}
+}
+
+// indexed takes "COND for i in ..." apart. Any other condition, or none, has no clauses.
+func indexed(cond syntax.Expr) (body syntax.Expr, clauses []*syntax.Clause) {
+	if call, ok := cond.(*syntax.Call); ok && len(call.Args) == 1 {
+		callee := NamedBy(call.Fun)
+		if over, ok := call.Args[0].(*syntax.Comprehension); ok && callee != nil && callee.Kind == Builtin && callee.Name == "all" && !over.Bracketed {
+			return over.Body, over.Clauses
+		}
+	}
+	return cond, nil
+}
+
+// withIndices is the scope of the values of a use line. In its part the indices are variables, which provers tell apart by name.
+func (f *fileLoader) withIndices(s *Step, in *scope) *scope {
+	wider := &scope{names: maps.Clone(in.names), outer: in.outer, universe: in.universe}
+	_, clauses := indexed(s.Cond)
+	for _, clause := range clauses {
+		if ends, ok := syntax.Unparen(clause.Domain).(*syntax.Binary); !ok || ends.Op != syntax.Through || clause.Drawn {
+			f.report(syntax.Errorf(clause.Domain.Pos(), "a claim can be used at each index only of a range of integers").WithHint("write for %s in 1..n", clause.Names[0]))
+		}
+		for _, name := range clause.Names {
+			f.declare(wider, name, SymbolOf(name))
+		}
+	}
+	return wider
 }
 
 // cite finds the claim that a use line names. Only claims that are already whole can be found, so there is no cycle.

@@ -14,8 +14,8 @@ type Claim struct {
 	Warnings []string
 	// Abstract says that it has a Membership which only a general proof can show.
 	Abstract bool
-	// IsPart and Aided are as for the resolved claim.
-	IsPart, Aided bool
+	// IsPart is as for the resolved claim.
+	IsPart bool
 }
 
 // Stmt is a *For, an *Assume or a *Show.
@@ -66,7 +66,7 @@ func (u *Universe) Claim(resolved *resolve.Claim) *Claim {
 		}
 	}
 	claim.Warnings = c.warnings
-	claim.Abstract, claim.IsPart, claim.Aided = c.abstract, resolved.IsPart, resolved.Aided
+	claim.Abstract, claim.IsPart = c.abstract, resolved.IsPart
 	for _, w := range resolved.Tree.Witnesses {
 		claim.Witnesses = append(claim.Witnesses, u.checkerOf(resolved).witness(w))
 	}

@@ -69,7 +69,7 @@ var immediate = map[reduce.Rule]string{
 	reduce.Cauchy: "the Cauchy-Schwarz inequality", reduce.Have: "so by the ranges of the numbers",
 	reduce.Rewrite: "plain once the terms are written out",
 	reduce.Shannon: "one of Shannon's inequalities", reduce.Noise: "so because the noise of a channel is new",
-	reduce.Alphabet: "the greatest entropy on so many values",
+	reduce.Alphabet: "the greatest entropy on so many values", reduce.Curvature: "a bound on the second derivative of psi",
 }
 
 func (s *solver) outlineCases(p *proof) (lines []string) {

@@ -42,9 +42,33 @@ func (s *solver) families(g goal, st state) (*proof, bool) {
 	return nil, false
 }
 
+// curvatures bounds the second derivative of psi at each number or vector at which the goal has it.
+func (s *solver) curvatures(g goal, st state) (*proof, bool) {
+	for _, n := range s.variances(g.Show) {
+		family, at := s.Atom(n).Args[0], s.Atom(n).Args[1]
+		if !s.IsClosed(at) && s.Atom(at).Kind == reduce.Entry {
+			at = s.Atom(at).Args[0]
+		}
+		if s.IsClosed(at) && s.IsClosed(family) && !st.has(n) {
+			return s.take(g, st.after(n), by(reduce.Curvature, family, at))
+		}
+	}
+	return nil, false
+}
+
+func (s *solver) variances(c node) (found []node) {
+	s.Walk([]node{c}, func(n node) bool {
+		if s.Atom(n).Kind == reduce.HessPsi {
+			found = append(found, n)
+		}
+		return true
+	})
+	return found
+}
+
 // isAboutPsi reports whether a comparison is one for the inequalities of a function. Those need no entry of the parameters.
 func (s *solver) isAboutPsi(c node) bool {
-	return len(s.find([]node{c}, reduce.Psi, reduce.PsiSum, reduce.PsiOn, reduce.Smoothness, reduce.Peak)) > 0
+	return len(s.find([]node{c}, reduce.Psi, reduce.PsiSum, reduce.PsiOn, reduce.Smoothness, reduce.Peak)) > 0 && len(s.variances(c)) == 0
 }
 
 // boxes puts the psi of a box in place of the family's, at each point of the conclusion that lies in the box.

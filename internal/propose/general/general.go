@@ -43,7 +43,7 @@ const DefaultBudget = 400_000_000
 // Prove looks for a plan, and checks the one that it returns.
 func Prove(ctx context.Context, claim *term.Claim, o Options) Outcome {
 	var ofLaws, out Outcome
-	if hasTables(claim) {
+	if HasTables(claim) {
 		if ofLaws = proveAs(ctx, claim, o, true); ofLaws.Plan != nil {
 			return ofLaws
 		}
@@ -55,8 +55,8 @@ func Prove(ctx context.Context, claim *term.Claim, o Options) Outcome {
 	return out
 }
 
-// hasTables reports whether a claim has a variable that may be read as the law of random variables.
-func hasTables(claim *term.Claim) bool {
+// HasTables reports whether a claim has a variable that may be read as the law of random variables.
+func HasTables(claim *term.Claim) bool {
 	return slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool {
 		named, ok := d.Domain.(*term.Named)
 		return ok && slices.Contains([]string{"simplex", "joint", "channel"}, named.Signature.Name)
@@ -78,7 +78,7 @@ func proveAs(ctx context.Context, claim *term.Claim, o Options, laws bool) Outco
 
 // attempt takes the values of some variables one by one. It also names the horizons whose values are few enough for that.
 func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each []string) (out Outcome, short []string) {
-	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx, aided: claim.Aided, folded: map[node]node{}}
+	s := &solver{Terms: reduce.NewTerms(ctx), ctx: ctx, aided: slices.ContainsFunc(claim.Stmts, isStep), folded: map[node]node{}}
 	plan := &reduce.Plan{Format: reduce.Format, Laws: laws, Each: each}
 	s.Laws = laws
 	s.random = laws || slices.ContainsFunc(claim.Variables, func(d *term.Definition) bool { return d.Domain.Member().Is(term.RandomVariable) })
@@ -90,6 +90,9 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each 
 		for _, owed := range all {
 			s.failed = nil
 			p := s.prove(owed.Goal, state{})
+			if p == nil && owed.IsShow {
+				p = s.fromLibrary(owed.Goal)
+			}
 			if p == nil {
 				if out.Left = s.left(owed) + s.stuck(); s.failed != nil {
 					out.Suspect = s.failed.suspect(claim, owed.Case)
@@ -115,6 +118,11 @@ func attempt(ctx context.Context, claim *term.Claim, o Options, laws bool, each 
 	}
 	out.Work = s.Meter.Work()
 	return out, short
+}
+
+func isStep(stmt term.Stmt) bool {
+	line, ok := stmt.(*term.Assume)
+	return ok && line.IsStep
 }
 
 // Applies reports whether a claim has a variable that the general rules can see more in than a few numbers, or is a part of a proof by steps.

@@ -16,7 +16,7 @@ func TestNoFalseTwinAboutInformationIsProved(t *testing.T) {
 		if claim.Info().Expect != resolve.ExpectRefuted {
 			continue
 		}
-		laws := hasTables(claim.Typed())
+		laws := HasTables(claim.Typed())
 		if out := proveAs(t.Context(), claim.Typed(), Options{Budget: 1_000_000}, laws); out.Plan != nil {
 			t.Errorf("%s is proved:\n%s", claim.Info().ID, strings.Join(out.Outline, "\n"))
 		}

@@ -64,6 +64,8 @@ type state struct {
 	depth int
 	// namesEntropies says that the entropies have been replaced by numbers.
 	namesEntropies bool
+	// onlyBySteps says that the conclusion is to follow from the facts as numbers.
+	onlyBySteps bool
 	induction
 	// degenerate counts the cases around it in which a coefficient has no value.
 	degenerate int
@@ -91,7 +93,7 @@ func tactics() []tactic {
 		(*solver).weakerProperties, (*solver).horizon, (*solver).drafted, (*solver).logarithms,
 		(*solver).quantifier, (*solver).smoothFamily, (*solver).connective, (*solver).information,
 		(*solver).reversed, (*solver).matching, (*solver).abbreviations,
-		(*solver).families, (*solver).boxes, (*solver).exponents, (*solver).signsOfNorms, (*solver).numbersAlone,
+		(*solver).curvatures, (*solver).families, (*solver).boxes, (*solver).exponents, (*solver).signsOfNorms, (*solver).numbersAlone,
 		(*solver).witnesses, (*solver).operators, (*solver).property, (*solver).optimality, (*solver).equations, (*solver).quadratics,
 		(*solver).entries, (*solver).nonzero, (*solver).radicals, (*solver).tangents, (*solver).termByTerm, (*solver).squares, (*solver).pieces,
 		(*solver).program, (*solver).alternatives,
@@ -107,7 +109,11 @@ func (s *solver) prove(g goal, st state) *proof {
 	if st.depth++; st.depth > mostDepth || st.aside > mostAside {
 		return nil
 	}
-	for _, try := range tactics() {
+	tried := tactics()
+	if st.onlyBySteps && st.aside == 0 {
+		tried = []tactic{(*solver).connective, (*solver).amongTotals}
+	}
+	for _, try := range tried {
 		if p, applied := try(s, g, st); applied {
 			return p
 		}

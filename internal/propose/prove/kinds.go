@@ -28,18 +28,6 @@ func without(r *kernel.Region, conds []node) *kernel.Region {
 	return r.Keeping(func(h kernel.Hyp) bool { return !slices.Contains(conds, h.Cond) })
 }
 
-// summedVariables lists the variables of a hypothesis x + y + ... == constant, and is nil for any other.
-func (s *inspector) summedVariables(h node) []node {
-	if s.g.Op(h) != expr.OpEqual || !s.g.IsConstant(s.g.Arg(h, 1)) {
-		return nil
-	}
-	terms := s.summands(s.g.Arg(h, 0))
-	if slices.ContainsFunc(terms, func(n node) bool { return s.g.Op(n) != expr.OpVar }) {
-		return nil
-	}
-	return terms
-}
-
 // series lists the sums and products in n that are inside no other fold.
 func (s *inspector) series(n node) []node {
 	if !s.g.HasFold(n) {

@@ -50,12 +50,8 @@ func (s *reducer) logicalReduction(g goal) tactic {
 			return s.rule(step("replace", x, s.g.Arg(h, 1)))
 		}
 	}
-	for _, n := range slices.Backward(s.subterms(g.Show)) {
-		for _, piece := range s.piecesOf(g.Region, n) {
-			if g.Tape().Truth(s.k.PieceCondition(n, piece)).Holds() {
-				return s.rule(step("settle", n, piece))
-			}
-		}
+	if st, ok := s.settling(g); ok {
+		return s.rule(st)
 	}
 	switch s.g.Op(g.Show) {
 	case expr.OpAnd:
@@ -64,6 +60,18 @@ func (s *reducer) logicalReduction(g goal) tactic {
 		return first(s.rule(step("have", s.g.Arg(g.Show, 0)), s.evident), s.rule(step("parts")), s.bisector.quickBisection)
 	}
 	return nil
+}
+
+// settling finds a piecewise function that has one piece on the region.
+func (s *reducer) settling(g goal) (_ kernel.Step, ok bool) {
+	for _, n := range slices.Backward(s.subterms(g.Show)) {
+		for _, piece := range s.piecesOf(g.Region, n) {
+			if g.Tape().Truth(s.k.PieceCondition(n, piece)).Holds() {
+				return step("settle", n, piece), true
+			}
+		}
+	}
+	return kernel.Step{}, false
 }
 
 // structuralReduction removes what the moves on a comparison cannot handle: an equation or

@@ -14,9 +14,6 @@ type round struct {
 // the fourth round gives bisection all that it can use.
 var rounds = []round{{3, 60_000, 15}, {6, 150_000, 25}, {10, 150_000, 30}, {6, maxBudget, 50}, {20, 400_000, 100}}
 
-// partsBudgetFactor lets each of several coordinates have a budget like the whole's.
-const partsBudgetFactor = 8
-
 // search proves the goals of the problem, or says what was left. The second budget is for a last attempt at each.
 func (s *strategy) search(budget, algebra int64) (records []kernel.Record, left string) {
 	var goals []goal
@@ -43,8 +40,10 @@ func (s *strategy) search(budget, algebra int64) (records []kernel.Record, left 
 
 // attempt takes the work of the rounds from the budget. Multipliers have their own.
 func (s *strategy) attempt(g goal, budget *int64, algebra int64) *derivation {
-	// The parts of a sum have few variables, and so earn more than the whole was given.
-	d := s.limited(min(partsBudgetFactor**budget, fewVariablesBudget), g, s.separator.separately)
+	d := s.limited(namingBudget, g, first(s.evident, s.byDefinitions, s.byBranches, s.byNamingAtoms))
+	if d == nil {
+		d = s.limited(min(partsBudgetFactor**budget, fewVariablesBudget), g, s.byParts)
+	}
 	search := func(rounds []round) {
 		if before := s.k.Work(); d == nil && len(rounds) > 0 {
 			d = s.limited(*budget, g, func(g goal) *derivation { return s.inRounds(g, rounds) })

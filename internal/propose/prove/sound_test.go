@@ -183,7 +183,7 @@ func credulously(p *problem.Problem, search func(s *strategy, goals []goal) bool
 
 func (s *strategy) provesAll(goals []goal) bool {
 	for _, g := range goals {
-		if first(s.separator.separately, s.prove)(g) == nil {
+		if first(s.byDefinitions, s.byBranches, s.byNamingAtoms, s.byParts, s.prove)(g) == nil {
 			return false
 		}
 	}

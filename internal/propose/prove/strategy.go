@@ -24,7 +24,6 @@ type strategy struct {
 	floors      *floors
 	polynomials *polynomials
 	substituter *substituter
-	separator   *separator
 	p           *problem.Problem
 	order       order
 }
@@ -48,7 +47,6 @@ func newStrategy(k *kernel.Kernel, p *problem.Problem, tight [][]float64) *strat
 	s.floors = &floors{engine: e}
 	s.polynomials = &polynomials{engine: e, rewriter: s.rewriter, tried: map[goal]int64{}}
 	s.substituter = &substituter{engine: e, bisector: s.bisector, repairer: s.repairer, rewriter: s.rewriter, hypotheses: s.hypotheses, statedVars: len(p.Vars)}
-	s.separator = &separator{engine: e, rewriter: s.rewriter, provePart: s.deepen}
 	e.general, s.order = s.attack, s.tactics()
 	return s
 }

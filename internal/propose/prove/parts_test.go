@@ -57,7 +57,7 @@ func TestSeparatingLosesNoCounterexample(t *testing.T) {
 			// Beside the tactic's choice, all the addends are put in one part.
 			count := len(s.k.Addends(s.g.Arg(g.Show, 0))) + len(s.k.Addends(s.g.Arg(g.Show, 1)))
 			together := kernel.Step{Rule: "separate", Terms: []node{s.g.Int(0)}, Data: strings.Repeat("1 ", count)}
-			return first(s.separator.separately, s.rule(together))(g) != nil
+			return first(s.byParts, s.rule(together))(g) != nil
 		})
 		if separated && fails {
 			t.Fatal("proved, but false or undefined")
