@@ -10,8 +10,8 @@ type foldLooks struct {
 
 const (
 	// foldLookBudgets is the multiple of the careful budget that those judgements may take. It pays for
-	// a few values of the Rényi divergence of a mix of normal laws, at orders up to 256.
-	foldLookBudgets = 2
+	// a value or two of the Rényi divergence of a mix of normal laws, at orders up to 256.
+	foldLookBudgets = 5
 	// mostUndecidedFolds ends the looks where enclosures do no better than floats.
 	mostUndecidedFolds = 3
 )
