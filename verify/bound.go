@@ -16,7 +16,9 @@ func (c *checker) describeBound(r *Result) {
 		return
 	}
 	r.Definition = c.claim.Resolved().Tree.Definition
-	r.Model = block.Describe(r.Point)
+	if r.Model = block.Describe(r.Point); r.Model != nil && r.Verdict == wire.Refuted {
+		r.Model.Readings = block.Readings(c.info.Notes, r.Point)
+	}
 	if r.Constant != nil {
 		r.Constant.Model = block.Describe(r.Constant.Point)
 	}

@@ -140,6 +140,12 @@ func (h *hypothesis) judge(w watch, steps int, known, seen norms) wire.Hypothesi
 		out.Detail = "it needs " + h.needs
 		return out
 	}
+	for _, each := range []worst{w.Known, w.Sampled} {
+		if each.failedBy(steps) && slices.ContainsFunc(each.Inputs, math.IsNaN) {
+			out.Detail = fmt.Sprintf("at step %d one of its cells is empty", each.Step)
+			return out
+		}
+	}
 	bounded := normChecks(known, seen, h.holds.uses(delta), h.holds.uses(lipschitz))
 	var boundedDetails []string
 	for _, check := range bounded {
@@ -157,6 +163,9 @@ func (h *hypothesis) judge(w watch, steps int, known, seen norms) wire.Hypothesi
 		out.Status = wire.Met
 	case !h.hasNorms:
 		out.Status = wire.Violated
+		if h.holds.uses(incoherence, gradVariance, batchIncoherence) {
+			out.Detail += "; if that is an estimate from a few examples, as train's is, the true value may not violate it"
+		}
 	case w.Sampled.failedBy(steps):
 		out.Status, out.Ratio, out.Detail = wire.Violated, ratioOf(w.Sampled), h.sample(w.Sampled)
 	case isBounded == wire.Violated:
@@ -198,7 +207,9 @@ func (h *hypothesis) varying(w worst) string {
 }
 
 func (h *hypothesis) where(w worst) string {
-	if h.Scope == block.EachStep {
+	if h.Scope == block.EachStep && w.FirstFailure > 0 && !h.hasNorms {
+		return fmt.Sprintf("step %d is the worst, with %s", w.Step, h.varying(w))
+	} else if h.Scope == block.EachStep {
 		return "the worst step has " + h.varying(w)
 	}
 	return h.inputs(w, " = ", func(q quantity) bool { return !isNorm(q) })

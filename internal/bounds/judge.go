@@ -44,7 +44,7 @@ func (s *Summary) judge(b *plannedBound, gap, strictGap *wire.Estimate) wire.Bou
 	for k := range s.points {
 		at := &s.points[k]
 		if value := s.valueAt(b, at); at.runs == s.finished && !math.IsNaN(value) {
-			values := s.valueRange(b, at, ordinaryRate, studentOrPoint)
+			values := s.rangeOf(b.value, b, at, ordinaryRate, studentOrPoint)
 			out.Series = append(out.Series, wire.BoundPoint{
 				Step: at.progress.Steps, Epoch: s.epoch(at), Hypotheses: worstOf(s.checks(b, at)), Value: value, Lo: values.Lo, Hi: values.Hi,
 			})
@@ -62,7 +62,7 @@ func (s *Summary) judge(b *plannedBound, gap, strictGap *wire.Estimate) wire.Bou
 	switch {
 	case max(-gap.Lo, gap.Hi) <= last.Value:
 		out.Status = wire.Upheld
-	case max(strictGap.Lo, -strictGap.Hi) > s.valueRange(b, s.end(), contradictionRate/2, (*montecarlo.Moments).Student).Hi:
+	case max(strictGap.Lo, -strictGap.Hi) > s.rangeOf(b.value, b, s.end(), contradictionRate/2, (*montecarlo.Moments).Student).Hi:
 		out.Status = wire.Contradicted
 	default:
 		s.settle(&out, b)
@@ -107,12 +107,12 @@ func (s *Summary) valueAt(b *plannedBound, at *pointSummary) float64 {
 	return clamped(b.value.at(s.plan.v))
 }
 
-// valueRange takes the value at each corner of the intervals of its averages, which share the error rate.
+// rangeOf takes one of a bound's formulas at each corner of the intervals of its averages, which share the error rate.
 // That is its range if it moves one way with each of them.
-func (s *Summary) valueRange(b *plannedBound, at *pointSummary, errorRate float64, interval func(*montecarlo.Moments, float64) montecarlo.Interval) montecarlo.Interval {
-	averages := slices.DeleteFunc(s.load(b, at), func(a averaged) bool { return !b.value.uses(a.place) })
+func (s *Summary) rangeOf(f *call, b *plannedBound, at *pointSummary, errorRate float64, interval func(*montecarlo.Moments, float64) montecarlo.Interval) montecarlo.Interval {
+	averages := slices.DeleteFunc(s.load(b, at), func(a averaged) bool { return !f.uses(a.place) })
 	v := s.plan.v
-	lo := b.value.at(v)
+	lo := f.at(v)
 	hi := lo
 	ends := make([][2]float64, len(averages))
 	for i, each := range averages {
@@ -126,7 +126,7 @@ func (s *Summary) valueRange(b *plannedBound, at *pointSummary, errorRate float6
 		for i, each := range averages {
 			v[each.place] = ends[i][corner>>i&1]
 		}
-		if x := b.value.at(v); math.IsNaN(x) {
+		if x := f.at(v); math.IsNaN(x) {
 			hi = math.Inf(1)
 		} else {
 			lo, hi = min(lo, x), max(hi, x)
@@ -210,7 +210,14 @@ func (s *Summary) checks(b *plannedBound, at *pointSummary) []wire.Hypothesis {
 			h.observeKnown(&w, s.plan.v, steps, known)
 			h.observeSampled(&w, s.plan.v, steps, seen)
 		}
-		checks = append(checks, h.judge(w, steps, known, seen))
+		check := h.judge(w, steps, known, seen)
+		// A mean over runs is an estimate, so a condition on it must come out alike over its interval.
+		if h.Scope == block.AtEnd && check.Status != wire.Unchecked {
+			if holds := s.rangeOf(h.holds, b, at, ordinaryRate, studentOrPoint); holds.Lo < holds.Hi {
+				check.Status, check.Detail = wire.Unchecked, check.Detail+"; within the 95% intervals of the means it may hold or fail"
+			}
+		}
+		checks = append(checks, check)
 	}
 	takes := func(sampled, known quantity) bool {
 		return b.value.uses(sampled) || slices.ContainsFunc(slices.Concat(b.terms, b.means), func(a *average) bool { return a.call.uses(known) })

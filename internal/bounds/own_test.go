@@ -11,10 +11,10 @@ import (
 )
 
 // twoRuns has no discrepancy, and a column of its own. Its totals of h/alpha^2 are 1 and 9.
-const twoRuns = `run,step,alpha,eta,H,grad_variance,train_error,test_error,rare
-a,1,2,0.5,-4,1,,
+const twoRuns = `run,step,alpha,eta,H,grad_variance,train_error,test_error,rare,early
+a,1,2,0.5,-4,1,,,,1
 a,2,1,0.25,2,2,0.1,0.2,1
-b,1,2,0.5,4,3,,
+b,1,2,0.5,4,3,,,,1
 b,2,1,0.25,8,1,0.3,0.5
 `
 
@@ -82,14 +82,30 @@ func TestOwnHypothesesHoldAtEveryStep(t *testing.T) {
 		"assume eta*L <= 3/2":                     wire.Met,
 		"assume eta*L <= 1":                       wire.Unchecked,
 		"assume L >= 4":                           wire.Unchecked,
-		"assume T <= n, total <= 5":               wire.Met,
-		"assume total <= 4":                       wire.Violated,
+		"assume T <= n, total <= 60":              wire.Met,
+		"assume total <= 6":                       wire.Unchecked,
+		"assume total <= 4":                       wire.Unchecked,
+		"assume total >= 60":                      wire.Violated,
+		"term s = eta; assume s <= 3/4":           wire.Met,
+		"assume early <= 1":                       wire.Unchecked,
 		"assume eta <= 1/k for k in 1..2":         wire.Met,
 		"when b == n":                             wire.Violated,
 		"noise rademacher, bernoulli":             wire.Violated,
 	} {
 		if got := ownBound(t, Setting{N: 10, Batch: 2, Lipschitz: 3}, "term h/alpha^2; value total;"+lines); got.Hypotheses != want {
 			t.Errorf("%s: got %+v, want %s", lines, got.Checks, want)
+		}
+	}
+}
+
+func TestAHypothesisNamesTheStepThatFails(t *testing.T) {
+	for condition, want := range map[string]string{
+		"h <= 7":             "step 2 is the worst, with h = 8",
+		"early <= 1":         "at step 2 one of its cells is empty",
+		"grad_variance <= 2": "step 1 is the worst, with grad_variance = 3; if that is an estimate",
+	} {
+		if got := ownBound(t, Setting{N: 10, Batch: 2}, "value 1; assume "+condition).Checks[0].Detail; !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %q, want %q", condition, got, want)
 		}
 	}
 }
@@ -126,10 +142,10 @@ func TestTheRunsThatAreNamedSettleIt(t *testing.T) {
 
 func TestClosestPrefersASettingThatMeetsTheHypotheses(t *testing.T) {
 	at := func(name string, gap, value float64, status wire.HypothesisStatus) wire.Experiment {
-		return wire.Experiment{Name: name, Gap: &wire.Estimate{Mean: gap}, Bounds: []wire.Bound{{ID: "x", Value: &value, Hypotheses: status}}}
+		return wire.Experiment{Name: name, Gap: &wire.Estimate{Mean: gap}, Bounds: []wire.Bound{{ID: "x", Value: &value, Hypotheses: status, Status: wire.Unresolved}}}
 	}
 	got := Closest([]wire.Experiment{at("a", 0.1, 1, wire.Met), at("b", 0.5, 0.1, wire.Violated), at("c", -0.02, 0.1, wire.Met), at("d", 0, 1, wire.Met)})
-	if len(got) != 1 || got[0].Experiment != "c" {
+	if len(got) != 1 || got[0].Experiment != "c" || got[0].Status != wire.Unresolved {
 		t.Errorf("got %+v", got)
 	}
 }

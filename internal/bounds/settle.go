@@ -27,7 +27,7 @@ func (s *Summary) settle(out *wire.Bound, b *plannedBound) {
 	}
 	if gap > *out.Value {
 		settles = func(runs int) bool {
-			ceiling := s.valueRange(b, s.end(), contradictionRate/2, func(m *montecarlo.Moments, rate float64) montecarlo.Interval {
+			ceiling := s.rangeOf(b.value, b, s.end(), contradictionRate/2, func(m *montecarlo.Moments, rate float64) montecarlo.Interval {
 				reach := studentReach(deviation(m), runs, rate)
 				return montecarlo.Interval{Lo: m.Mean() - reach, Hi: m.Mean() + reach}
 			}).Hi
@@ -99,7 +99,7 @@ func Closest(experiments []wire.Experiment) (closest []wire.Closest) {
 			if b.Value == nil || e.Gap == nil {
 				continue
 			}
-			here := wire.Closest{ID: b.ID, Experiment: e.Name, Value: *b.Value, Gap: e.Gap.Mean, Hypotheses: b.Hypotheses}
+			here := wire.Closest{ID: b.ID, Experiment: e.Name, Value: *b.Value, Gap: e.Gap.Mean, Hypotheses: b.Hypotheses, Status: b.Status}
 			if i, seen := at[b.ID]; !seen {
 				at[b.ID], closest = len(closest), append(closest, here)
 			} else if isCloser(here, closest[i]) {

@@ -60,6 +60,27 @@ func TestABoundIsNeverProved(t *testing.T) {
 	}
 }
 
+// The first three blocks are true as a paper would mean them, and false as they are written.
+func TestARefutationSaysHowTheBlockWasRead(t *testing.T) {
+	for lines, want := range map[string]string{
+		"noise gaussian; term grad_variance/alpha^2; value C*sqrt(total/(n*b))/2": "over the n training examples",
+		"noise gaussian; term discrepancy/alpha^2; value sqrt(total/(n*b))/2":     "assume C == 1",
+		"term discrepancy/alpha^2; value a*C*sqrt(total/(n*b))/2":                 "mean estimation",
+		"value C/1000; " + witnessOn(2):                                           "noise gaussian",
+		"value C/1000; " + witnessOn(1):                                           "",
+	} {
+		claims, err := parse(lines + "; expect refuted")
+		got := results(t, claims, err)[0].Model.Readings
+		if want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
+			t.Errorf("%s: got %q, want %q", lines, got, want)
+		}
+	}
+}
+
+func witnessOn(model int) string {
+	return fmt.Sprintf("witness model = %d, n = 2, b = 1, T = 1, q = 1/2, w0 = 0, eta = 1, alpha = 1, growth = 1, Delta = 1, C = 1", model)
+}
+
 func TestBuiltInBoundsSurvive(t *testing.T) {
 	if !*builtIn {
 		t.Skip("it takes -built-in")
@@ -76,6 +97,7 @@ func TestFaultsOfABlock(t *testing.T) {
 	for lines, want := range map[string]string{
 		"term discrepancy":                          "2:1: bound mine has no value",
 		"term discrepancy; value totl":              "4:7: totl is not defined\n    value totl\n          ^\n    hint: did you mean total?",
+		"term variance/alpha^2; value total":        "3:6: variance is that of the data",
 		"value eta":                                 "3:7: eta changes from step to step",
 		"term 1/T; value total":                     "3:8: T is known only after the last step",
 		"term 1; term 2; value total":               "4:1: total already has a meaning",
@@ -100,6 +122,15 @@ func TestFaultsOfABlock(t *testing.T) {
 	} {
 		if _, err := parse(lines); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", lines, err, want)
+		}
+	}
+}
+
+func TestADefIsNotHiddenByANameOfTheModels(t *testing.T) {
+	for _, name := range []string{"a", "p", "L", "c2", "T", "eta"} {
+		_, err := theory.Parse("b.claim", fmt.Appendf(nil, "def %s = 2\nbound mine\nterm %[1]s\nvalue C*total", name))
+		if err == nil || !strings.Contains(err.Error(), "3:6: "+name+" is a def, and also a name that every bound has") {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -20,6 +20,9 @@ func (r *reader) number(e syntax.Expr, word string, scope Scope) *Formula {
 		if in.scope != Fixed && in.scope != scope && in.name != TrainError && in.name != TestError {
 			r.misplaced(in, word)
 			break
+		} else if in.name == dataVariance && scope == EachStep {
+			r.errorf(in.at, "for that of the examples' gradients, write grad_variance")("variance is that of the data in mean estimation, so a term cannot use it")
+			break
 		}
 	}
 	f.Func = r.compile(e, word, f.Inputs, f.text, false)

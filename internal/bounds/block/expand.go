@@ -145,6 +145,9 @@ func (w *claimWriter) body(b *Bound) {
 	if obstacle != "" {
 		w.line("note %s", quoted(obstacleNote+obstacle))
 	}
+	for _, reading := range b.readings(w.Form, numbers) {
+		w.line("note %s", quoted(readingNote+reading))
+	}
 	w.line("import %s", quoted(defsFile))
 	if b.constant != "" {
 		w.line("const %s", b.constant)

@@ -18,7 +18,7 @@ type model struct {
 	update, scored string
 }
 
-var meanNames = []string{"a", "s2", "variance"}
+var meanNames = []string{"a", "s2", dataVariance}
 
 var models = []model{
 	{
@@ -61,7 +61,7 @@ var constantValues = [][2]string{
 	{"c2", "1"},
 	{"p", "1"},
 	{Lipschitz, "exact_lipschitz(model, T, w0, eta, Delta)"},
-	{"variance", "q*(1 - q)"},
+	{dataVariance, "q*(1 - q)"},
 	{"a", "exact_weight(n, T, eta)"},
 	{"s2", "exact_noise(T, eta, scale)"},
 }
@@ -117,10 +117,14 @@ func Obstacle(notes []string) string {
 	return "no exact model was found that meets the hypotheses"
 }
 
+// modelAt is the number of the point's model, or 0.
+func modelAt(point wire.Point) int {
+	return 1 + slices.Index([]string{"1", "2", "3"}, point.Texts()["model"])
+}
+
 // Describe puts a point of such a claim into words. It is nil if the point names no model.
 func Describe(point wire.Point) *wire.ExactModel {
-	values := point.Texts()
-	at := slices.Index([]string{"1", "2", "3"}, values["model"])
+	values, at := point.Texts(), modelAt(point)-1
 	if at < 0 {
 		return nil
 	}

@@ -24,11 +24,13 @@ const (
 	Delta      = "Delta"
 	TrainError = "train_error"
 	TestError  = "test_error"
+
+	dataVariance = "variance"
 )
 
 // scopes has the names that a bound may use, beside its own. Any other is a column of the user's.
 var scopes = map[string]Scope{
-	"n": Fixed, "b": Fixed, LossRange: Fixed, "c2": Fixed, "p": Fixed, Lipschitz: Fixed, Delta: Fixed, "variance": Fixed,
+	"n": Fixed, "b": Fixed, LossRange: Fixed, "c2": Fixed, "p": Fixed, Lipschitz: Fixed, Delta: Fixed, dataVariance: Fixed,
 
 	"step": EachStep, "alpha": EachStep, "eta": EachStep, "sigma": EachStep, "beta": EachStep,
 	"discrepancy": EachStep, "swap_discrepancy": EachStep, "grad_norm2": EachStep, "incoherence": EachStep,

@@ -233,7 +233,11 @@ func (u *usage) name(e *syntax.Name) (string, bool) {
 		return u.nameOf(s), true
 	case u.totals[e.Text] != "":
 		return u.input(u.totals[e.Text], AtEnd, e), true
-	case known: // as a claim's variable does, it hides a def
+	case known:
+		// To hide a def that is a number, as a claim's variable does, would silently change the bound.
+		if s != nil && s.Global && s.Let != nil && !s.Let.Function {
+			u.errorf(e, "rename the def, or write let %s = ... inside the bound", e)("%s is a def, and also a name that every bound has", e)
+		}
 		return u.input(e.Text, scope, e), true
 	case s != nil && s.Global:
 		return u.nameOf(s), true

@@ -103,6 +103,10 @@ func Assumptions(e wire.Experiment) string {
 // ClosestSetting says where in a sweep a bound came nearest to the gap.
 func ClosestSetting(c wire.Closest) string {
 	text := fmt.Sprintf("%s: %.4g against a gap of %.4g", c.Experiment, c.Value, c.Gap)
+	// The measured gap is noisy, so a bound below it need not be false.
+	if c.Status == wire.Unresolved || c.Status == wire.Contradicted {
+		text += ", " + string(c.Status)
+	}
 	if c.Hypotheses != wire.Met {
 		return text + "; no setting meets its hypotheses"
 	}

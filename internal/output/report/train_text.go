@@ -163,4 +163,7 @@ func (p *checkScreen) exactModel(m *wire.ExactModel, gap, bound *wire.Enclosure)
 		p.field("exact gap", left)
 		p.field("bound", right)
 	}
+	for _, reading := range m.Readings {
+		p.field("read as", reading)
+	}
 }

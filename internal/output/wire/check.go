@@ -137,6 +137,8 @@ type ExactModel struct {
 	Algorithm string `json:"algorithm"`
 	Data      string `json:"data"`
 	Loss      string `json:"loss"`
+	// Readings go with a counterexample. They are the ways in which the block may differ from its paper.
+	Readings []string `json:"readings,omitempty"`
 }
 
 // Enclosure holds a number between two decimals.

@@ -26,6 +26,7 @@ type Closest struct {
 	Value      float64          `json:"value"`
 	Gap        float64          `json:"gap"`
 	Hypotheses HypothesisStatus `json:"hypotheses"`
+	Status     BoundStatus      `json:"status"`
 }
 
 // Contradicted reports whether a bound whose hypotheses are met was contradicted.

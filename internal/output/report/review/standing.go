@@ -198,6 +198,9 @@ func (c *Claim) grounds() Text {
 	case wire.Proved:
 		return plain("It holds at every point of its stated domains.")
 	case wire.Survived:
+		if c.Model != nil {
+			return plainf("There is no proof, and no counterexample among %s. Each has one weight and a few steps.", report.Count(c.Admissible, "exact model"))
+		}
 		return plainf("There is no proof, and no counterexample among %s.", report.Count(c.Admissible, "admissible point"))
 	case wire.Refuted:
 		left, right, known := sides(c.LHS, c.RHS)
