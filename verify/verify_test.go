@@ -134,7 +134,7 @@ func TestResultsDoNotDependOnJobs(t *testing.T) {
 }
 
 func TestASurvivorIsInformative(t *testing.T) {
-	r := check(t, "claim c; for F in smooth_families; for a, b, unused in natural(F, 1); assume a[1] > 0; show kl(F(a), F(b)) <= smoothness(F)*norm(a - b)^2 + hess_psi(F, a[1])", verify.Options{Trials: 20_000})
+	r := check(t, "claim c; for F in smooth_families; for a, b, unused in natural(F, 1); assume a[1] > 0; show kl(F(a), F(b)) <= smoothness(F)*norm(a - b)^2 + sort(hess_psi(F, a))[1]", verify.Options{Trials: 20_000})
 	if r.Verdict != verify.Survived || r.Admissible < 100 || r.Admissible >= r.Trials || len(r.Point) != 4 || r.LHS == nil || r.Detail == "" {
 		t.Errorf("got %+v", r)
 	}
@@ -147,7 +147,7 @@ func TestASurvivorIsInformative(t *testing.T) {
 }
 
 func TestAHypothesisThatAlwaysTiesIsMet(t *testing.T) {
-	const text = "claim c; for F in smooth_families; for a in natural(F, 1); for p in simplex(3); assume sum(p) == 1; show p[1] <= 1 + hess_psi(F, a[1])"
+	const text = "claim c; for F in smooth_families; for a in natural(F, 1); for p in simplex(3); assume sum(p) == 1; show p[1] <= 1 + sort(hess_psi(F, a))[1]"
 	if r := check(t, text, verify.Options{Trials: 40_000}); r.Verdict != verify.Survived {
 		t.Errorf("got %s %s", r.Verdict, r.Reason)
 	}
