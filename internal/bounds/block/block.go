@@ -127,9 +127,10 @@ func (r *reader) bound() *Bound {
 		case *syntax.Let:
 			r.checkLet(stmt)
 		case *syntax.BoundLine:
-			if stmt.Word == "otherwise" {
+			switch stmt.Word {
+			case "otherwise":
 				lines = append(lines, nil)
-			} else if stmt.Word == "noise" {
+			case "noise":
 				b.Noises = append(b.Noises, r.noise(stmt.Name))
 			}
 		}

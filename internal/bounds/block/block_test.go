@@ -166,7 +166,8 @@ func simulate(r *rand.Rand, model, b int) (gap, total, norms float64) {
 		}
 	}
 	loss := func(z float64) float64 {
-		return []float64{math.Abs(z - (1+math.Copysign(1, w-w0))/2), math.Pow((w-z)/(w0+steps*eta), 2), math.Pow(max(0, min(w, 1))-z, 2)}[model-1]
+		scaled := (w - z) / (w0 + steps*eta)
+		return []float64{math.Abs(z - (1+math.Copysign(1, w-w0))/2), scaled * scaled, math.Pow(max(0, min(w, 1))-z, 2)}[model-1]
 	}
 	return (q - ones/n) * (loss(1) - loss(0)), total, norms
 }

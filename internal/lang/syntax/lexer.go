@@ -126,13 +126,13 @@ func (l *lexer) nextLine() line {
 		if l.rest() == "" || newline && len(tokens) > 0 && (len(open) == 0 && !wantsMore(last) || l.atStatement()) {
 			break
 		}
-		if len(tokens) == 1 && last.kind == tokenName && (strings.EqualFold(last.text, "claim") || l.inFile && strings.EqualFold(last.text, "use")) && !isQuote(l.peek()) {
+		namesClaim := len(tokens) == 1 && last.kind == tokenName && (strings.EqualFold(last.text, "claim") || l.inFile && strings.EqualFold(last.text, "use"))
+		switch {
+		case namesClaim && !isQuote(l.peek()), l.atBoundID(tokens):
 			last = l.claimID()
-		} else if l.atBoundID(tokens) {
-			last = l.claimID()
-		} else if l.atListedID(tokens) {
+		case l.atListedID(tokens):
 			last = l.listedID()
-		} else {
+		default:
 			last = l.next()
 		}
 		if len(tokens) > MaxStatementTokens {

@@ -34,7 +34,7 @@ func causesOf(failure error) (causes []cause) {
 	seen := map[cause]bool{}
 	var visit func(err error)
 	visit = func(err error) {
-		if list, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // Only a list itself is taken apart, so that no wrapper's words are lost.
+		if list, ok := err.(interface{ Unwrap() []error }); ok { // Only a list itself is taken apart, so that no wrapper's words are lost.
 			for _, inner := range list.Unwrap() {
 				visit(inner)
 			}

@@ -14,9 +14,10 @@ func Covered(r wire.Result) (lines []string) {
 	}
 	for _, s := range r.Coverage.Sizes {
 		line := fmt.Sprintf("%s: %d values from %d to %d", s.Name, s.Count, s.Least, s.Largest)
-		if s.Count == 1 {
+		switch s.Count {
+		case 1:
 			line = fmt.Sprintf("%s: %d", s.Name, s.Least)
-		} else if s.Count == s.Largest-s.Least+1 {
+		case s.Largest - s.Least + 1:
 			line = fmt.Sprintf("%s: %d to %d", s.Name, s.Least, s.Largest)
 		}
 		if s.Followed > 0 {
