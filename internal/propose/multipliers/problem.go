@@ -1,6 +1,6 @@
 // Package multipliers writes the gap of an inequality as a sum of multipliers times hypotheses,
 // and of squares, for all values of some parameters at once. Where there is no such sum, it looks
-// for vectors and values that break the inequality. Nothing trusts it. See docs/algebra.md.
+// for vectors and values that break the inequality. Nothing trusts it. See docs/proofs.md.
 //
 // Each function counts its work on a Meter, whose Poll may abandon the call.
 package multipliers

@@ -1,5 +1,5 @@
 // Package sdp solves semidefinite programs in floats, and finds exact rational solutions,
-// also where these lie only on the boundary of the cone. Nothing trusts it. See docs/algebra.md.
+// also where these lie only on the boundary of the cone. Nothing trusts it. See docs/proofs.md.
 package sdp
 
 import (
