@@ -48,3 +48,12 @@ func TestAnEquationWithASurfaceOfSolutionsIsNotVacuous(t *testing.T) {
 		t.Errorf("got %s %s: %s", r.Verdict, r.Reason, r.Detail)
 	}
 }
+
+func TestTheOrderOfTwoEquationsDoesNotMatter(t *testing.T) {
+	for _, equations := range []string{"norm(v) == 1, sum(v) == 0", "sum(v) == 0, norm(v) == 1"} {
+		claim := "claim c; for v in vector(5); assume " + equations + "; show max(v) <= 0.88"
+		if r := check(t, claim, verify.Options{Trials: 20_000}); r.Verdict != verify.Refuted {
+			t.Errorf("%s: got %s %s: %s", equations, r.Verdict, r.Reason, r.Detail)
+		}
+	}
+}

@@ -76,26 +76,9 @@ func (f *Follower) Look(ctx context.Context, p *problem.Problem, size int, budge
 	return s, err
 }
 
-// solved also takes the equations in reverse, if some are left. A sum must be solved before a norm, whose root would hide it.
+// solved makes the same random choices at every size.
 func (f *Follower) solved(c *coordinateMap) *coordinateMap {
-	equations := func(c *coordinateMap) (places []int) {
-		for i, cond := range c.conditions {
-			if cond.kind == hypothesis && c.g.Op(cond.node) == expr.OpEqual {
-				places = append(places, i)
-			}
-		}
-		return places
-	}
-	places, reversed := equations(c), c.variant()
-	for k, i := range places {
-		reversed.conditions[i] = c.conditions[places[len(places)-1-k]]
-	}
-	if c.solveEqualities(rand.New(rand.NewPCG(f.seed, 0))); len(places) > 1 && len(equations(c)) > 0 {
-		if reversed.solveEqualities(rand.New(rand.NewPCG(f.seed, 0))); len(equations(reversed)) < len(equations(c)) {
-			return reversed
-		}
-	}
-	return c
+	return c.solvedEitherWay(func() *rand.Rand { return rand.New(rand.NewPCG(f.seed, 0)) })
 }
 
 func (f *Follower) look(sr *searcher, size float64) (s Sighting) {

@@ -43,6 +43,31 @@ func (c *coordinateMap) solveEqualities(rng *rand.Rand) (solved bool) {
 	return solved
 }
 
+// solvedEitherWay solves the equations from the first, or from the last if that leaves fewer. A norm can be
+// solved for after a linear equation, but its root makes the linear one unsolvable. It may change c.
+func (c *coordinateMap) solvedEitherWay(stream func() *rand.Rand) *coordinateMap {
+	places, reversed := c.equations(), c.variant()
+	for k, i := range places {
+		reversed.conditions[i] = c.conditions[places[len(places)-1-k]]
+	}
+	if c.solveEqualities(stream()); len(places) > 1 && len(c.equations()) > 0 {
+		if reversed.solveEqualities(stream()); len(reversed.equations()) < len(c.equations()) {
+			return reversed
+		}
+	}
+	return c
+}
+
+// equations gives the places of the equality hypotheses among the conditions.
+func (c *coordinateMap) equations() (places []int) {
+	for i, cond := range c.conditions {
+		if cond.kind == hypothesis && c.g.Op(cond.node) == expr.OpEqual {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 // restrict confines the coordinate map to where left equals right, by solving for a random coordinate.
 func (c *coordinateMap) restrict(left, right expr.Node, rng *rand.Rand) bool {
 	return c.solveFor(c.shuffledUnknowns(left, right, rng), left, right, rng)

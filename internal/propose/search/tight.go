@@ -124,7 +124,7 @@ func newTightMap(p *problem.Problem, rng *rand.Rand) *coordinateMap {
 		}
 		c.conditions = split
 	}
-	c.solveEqualities(rng)
+	c = c.solvedEitherWay(func() *rand.Rand { return rng })
 	c.solveByRoots(rng)
 	c.conditions = slices.DeleteFunc(c.conditions, func(cond condition) bool { return cond.kind != conclusion && c.g.Op(cond.node) == expr.OpTrue })
 	return c
