@@ -31,6 +31,11 @@ func (c *checker) tighten(ctx context.Context) (Result, error) {
 	if err != nil {
 		return r, err
 	}
+	return c.withConstant(ctx, r)
+}
+
+// withConstant adds the bracket of the const to the result of checkFully.
+func (c *checker) withConstant(ctx context.Context, r Result) (Result, error) {
 	if stated, ok := lengthConst(c.claim); ok {
 		return c.bracketLength(ctx, r, stated)
 	}

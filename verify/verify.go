@@ -52,6 +52,9 @@ type Options struct {
 	Ablate bool
 	// Progress, if set, is called with each result as it is ready, one call at a time.
 	Progress func(Result)
+	// TightenTrials, if positive, makes Check go on to bracket each claim's const as Tighten does,
+	// with this in place of Trials. That saves checking those claims twice.
+	TightenTrials int
 }
 
 const defaultTrials = 250_000
@@ -59,7 +62,14 @@ const defaultTrials = 250_000
 // Check returns a result for each claim, in order. If ctx ends first, it returns the
 // results that are ready, with ctx's error.
 func Check(ctx context.Context, claims []*theory.Claim, options Options) ([]Result, error) {
-	return runAll(ctx, claims, options, (*checker).checkFully)
+	return runAll(ctx, claims, options, func(c *checker, ctx context.Context) (Result, error) {
+		r, err := c.checkFully(ctx)
+		if err != nil || options.TightenTrials <= 0 || c.info.Const == nil {
+			return r, err
+		}
+		c.options.Trials = options.TightenTrials
+		return c.withConstant(ctx, r)
+	})
 }
 
 // Tighten is Check for the claims that mark a const. Each result's Constant

@@ -77,10 +77,12 @@ func (r *reproduction) run(cmd *cobra.Command, claims []*theory.Claim) error {
 }
 
 func (r *reproduction) checkClaims(cmd *cobra.Command, claims []*theory.Claim) ([]wire.Check, error) {
+	r.options.TightenTrials = quickTightenTrials
 	checked, err := r.check(cmd, claims)
 	if err != nil && !checked.Interrupted {
 		return nil, err
 	}
+	tightened := takeConstants(checked)
 	fmt.Fprint(cmd.OutOrStdout(), "The papers' claims (one that is false as printed is expected to be refuted)\n\n")
 	if err := errors.Join(err, unlessFailed(r.print(cmd.OutOrStdout(), checked))); err != nil {
 		return nil, err
@@ -89,13 +91,20 @@ func (r *reproduction) checkClaims(cmd *cobra.Command, claims []*theory.Claim) (
 	if err := saveResult(r.folder, wire.CheckKind, checked); err != nil {
 		return []wire.Check{checked}, err
 	}
-	flags := r.checkFlags
-	flags.kind, flags.options.Trials = wire.TightenKind, quickTightenTrials
-	tightened, err := flags.check(cmd, claims)
-	if err != nil {
-		return nil, err
-	}
 	return []wire.Check{checked, tightened}, saveResult(r.folder, wire.TightenKind, tightened)
+}
+
+// takeConstants moves the brackets of the constants out of a check, into a result of tighten.
+func takeConstants(checked wire.Check) wire.Check {
+	tightened := checked
+	tightened.Kind, tightened.Results = wire.TightenKind, []wire.Result{}
+	for i, result := range checked.Results {
+		if result.Constant != nil {
+			tightened.Results = append(tightened.Results, result)
+			checked.Results[i].Constant = nil
+		}
+	}
+	return tightened
 }
 
 func (r *reproduction) train(cmd *cobra.Command) (wire.Train, error) {
