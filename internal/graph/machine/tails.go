@@ -29,7 +29,11 @@ func (bf *bigFold) growthFrom(start bigBox, a approach) (growth, *horizon) {
 	inputs[0] = k.of(growthTerm{a.offset, flatEnvelope}, growthTerm{unnamed(bigival.Point(a.sign)), powerOfT(a.power, 0)})
 	inputs[0].whole = a.whole
 	for i := 1; i < len(inputs); i++ {
-		inputs[i] = k.flat(inputQuantity(bf.inputs[i], i))
+		input := inputQuantity(bf.inputs[i], i)
+		if bf.in.Fold.varied { // two inputs that are equal here may be varied apart, so nothing may cancel
+			input = unnamed(bf.inputs[i])
+		}
+		inputs[i] = k.flat(input)
 	}
 	body := newEvaluator[growth](bf.in.Fold.Body, k, bf.Meter, true)
 	body.Run(inputs)
