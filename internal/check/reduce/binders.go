@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -97,7 +98,7 @@ func (t *Terms) rewrite(n, x, value Node, atom func(a Atom, visit func(Node) Nod
 			if a := t.Atom(n); a.Kind != "" {
 				done[n] = atom(a, visit)
 			} else {
-				done[n] = t.G.With(n, mapped(a.Args, visit)...)
+				done[n] = t.G.With(n, slicex.Map(a.Args, visit)...)
 			}
 		}
 		return done[n]
@@ -107,7 +108,7 @@ func (t *Terms) rewrite(n, x, value Node, atom func(a Atom, visit func(Node) Nod
 
 func (t *Terms) rename(n, from, to Node) Node {
 	return t.rewrite(n, from, to, func(a Atom, visit func(Node) Node) Node {
-		a.Args = mapped(a.Args, visit)
+		a.Args = slicex.Map(a.Args, visit)
 		return t.intern(a)
 	})
 }
@@ -115,11 +116,11 @@ func (t *Terms) rename(n, from, to Node) Node {
 func (t *Terms) substitute(n, x, value Node) Node {
 	return t.rewrite(n, x, value, func(a Atom, visit func(Node) Node) Node {
 		if !a.Kind.Binds() {
-			return t.Make(a.Kind, mapped(a.Args, visit)...)
+			return t.Make(a.Kind, slicex.Map(a.Args, visit)...)
 		}
 		s := t.ScopeOf(a)
 		if s.Range != nil {
-			s.Range = mapped(s.Range, visit)
+			s.Range = slicex.Map(s.Range, visit)
 		}
 		return t.Bind(a.Kind, s, func(y Node) Node { return visit(t.rename(a.Body(), a.Variable(), y)) })
 	})
@@ -149,7 +150,7 @@ func (t *Terms) Entrywise(f func(entries ...Node) Node, operands ...Node) Node {
 		return f(operands...)
 	}
 	return t.Bind(Entries, t.Indices(length), func(i Node) Node {
-		return f(mapped(operands, func(x Node) Node { return t.at(x, i) })...)
+		return f(slicex.Map(operands, func(x Node) Node { return t.at(x, i) })...)
 	})
 }
 

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -148,7 +149,7 @@ func (e *evaluator) quantified(clauses []term.Clause, name int, in *env, body fu
 	at := func(y Node) Node { return e.quantified(clauses, name+1, in.with(clause.Symbols[name], y), body) }
 	switch {
 	case d.listed != nil:
-		return g.And(mapped(d.listed, at)...)
+		return g.And(slicex.Map(d.listed, at)...)
 	case d.ends != nil:
 		return e.ForAll(Between(d.ends[0], d.ends[1]), func(i Node) Node { return at(d.nth(i)) })
 	case d.variable != nil:

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -29,7 +30,7 @@ func (t *Terms) Obligations(claim *term.Claim, each []string) []Obligation {
 	var lines []syntax.Node
 	for _, stmt := range claim.Stmts {
 		if line, ok := stmt.(*term.For); ok {
-			lines = append(lines, mapped(line.Variables, func(d *term.Definition) syntax.Node { return variableLine{stmt, d} })...)
+			lines = append(lines, slicex.Map(line.Variables, func(d *term.Definition) syntax.Node { return variableLine{stmt, d} })...)
 		} else {
 			lines = append(lines, stmt)
 		}

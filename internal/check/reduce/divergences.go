@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -128,13 +129,13 @@ func (e *evaluator) ofProducts(x *term.Apply, name string, args []Node, length N
 		case a.Name == "iid":
 			return a.Args[0]
 		case slices.Contains(namedLaws, a.Name):
-			return e.law(a.Name, expr.None, mapped(a.Args, func(parameter Node) Node { return e.at(parameter, i) })...)
+			return e.law(a.Name, expr.None, slicex.Map(a.Args, func(parameter Node) Node { return e.at(parameter, i) })...)
 		}
 		panic(noRule(x))
 	}
 	added := func(name string, args ...Node) Node {
 		at := func(i Node) Node {
-			n := e.measure(x, name, mapped(args, func(law Node) Node { return coordinate(law, i) }))
+			n := e.measure(x, name, slicex.Map(args, func(law Node) Node { return coordinate(law, i) }))
 			if n == expr.None {
 				panic(noRule(x))
 			}

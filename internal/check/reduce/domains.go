@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -46,7 +47,7 @@ func (e *evaluator) domain(d term.Domain, in *env) domain {
 	case *term.Integers:
 		return e.integers(e.end(d.Lo, in), e.end(d.Hi, in))
 	case *term.Set:
-		items := mapped(d.Items, func(item term.Expr) Node { return e.node(item, in) })
+		items := slicex.Map(d.Items, func(item term.Expr) Node { return e.node(item, in) })
 		if d.Member().Is(term.RandomVariable) {
 			return domain{sort: Sort{Random, expr.None}, listed: items, contains: func(Node) Node { panic(noRule(d)) }}
 		}
@@ -54,7 +55,7 @@ func (e *evaluator) domain(d term.Domain, in *env) domain {
 			break
 		}
 		e.needFinite(items...)
-		set := domain{sort: number, contains: func(x Node) Node { return g.Or(mapped(items, func(item Node) Node { return g.Equal(x, item) })...) }}
+		set := domain{sort: number, contains: func(x Node) Node { return g.Or(slicex.Map(items, func(item Node) Node { return g.Equal(x, item) })...) }}
 		if !slices.ContainsFunc(items, func(n Node) bool { return g.Op(n) != expr.OpRat }) {
 			set.listed = items
 		}

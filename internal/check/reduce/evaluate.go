@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -147,7 +148,7 @@ func (e *evaluator) name(text string, v value) {
 
 // operands evaluates the arguments of an operation, and applies what is left of its rule of typing.
 func (e *evaluator) operands(o *term.Operands, in *env) []Node {
-	args := mapped(o.Args, func(arg term.Expr) Node { return e.node(arg, in) })
+	args := slicex.Map(o.Args, func(arg term.Expr) Node { return e.node(arg, in) })
 	e.checkKinds(o, args)
 	return args
 }

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -81,7 +82,7 @@ func (t *Terms) everywhere(holds func(entries ...Node) Node, points ...Node) Nod
 	if t.needFinite(points...); s == number {
 		return holds(points...)
 	}
-	return t.ForAll(t.Indices(s.Length), func(i Node) Node { return holds(mapped(points, func(x Node) Node { return t.at(x, i) })...) })
+	return t.ForAll(t.Indices(s.Length), func(i Node) Node { return holds(slicex.Map(points, func(x Node) Node { return t.at(x, i) })...) })
 }
 
 // Natural is the condition that each coordinate of a point is a natural parameter.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
@@ -13,7 +14,7 @@ import (
 func TestEveryFamilyIsAsTheRulesSay(t *testing.T) {
 	for _, kind := range dist.FamilyKinds {
 		g := expr.New()
-		args := mapped(kind.Params, func(p dist.FamilyParam) []Node {
+		args := slicex.Map(kind.Params, func(p dist.FamilyParam) []Node {
 			if p.IsVector() {
 				return []Node{g.Int(1), g.Int(2)}
 			}

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -84,7 +85,7 @@ func (t *Terms) rewritten(goal Goal, old, with Node) Goal {
 	}
 	t.needFinite(old, with)
 	write := t.Writing(map[Node]Node{old: with})
-	return t.assume(Goal{Show: write(goal.Show)}, mapped(goal.Facts, write)...)
+	return t.assume(Goal{Show: write(goal.Show)}, slicex.Map(goal.Facts, write)...)
 }
 
 // Writing gives a function that puts closed terms for closed terms of the same sorts, at any depth. Lengths stay as they are.
@@ -119,16 +120,16 @@ func (t *Terms) rebuiltWith(n Node, write func(Node) Node) Node {
 	a := t.Atom(n)
 	switch {
 	case a.Kind == "":
-		return t.G.With(n, mapped(a.Args, write)...)
+		return t.G.With(n, slicex.Map(a.Args, write)...)
 	case !a.Kind.Binds():
-		return t.Make(a.Kind, mapped(a.Args, write)...)
+		return t.Make(a.Kind, slicex.Map(a.Args, write)...)
 	case a.Kind == Formula:
 		// What it means depends on whether its body is regular, which folding may change.
 		t.needFinite(n)
 	}
 	s := t.ScopeOf(a)
 	if s.Range != nil && a.Kind != Entries {
-		s.Range = mapped(s.Range, write)
+		s.Range = slicex.Map(s.Range, write)
 	}
 	return t.Bind(a.Kind, s, func(y Node) Node { return write(t.rename(a.Body(), a.Variable(), y)) })
 }

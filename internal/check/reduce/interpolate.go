@@ -3,12 +3,13 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/interpolation"
 )
 
 func interpolated(t *Terms, terms []Node) Node {
-	return t.G.And(mapped(t.Inequalities(terms), func(f interpolation.Fact) Node { return t.G.LessEq(t.G.Int(0), f.Gap) })...)
+	return t.G.And(slicex.Map(t.Inequalities(terms), func(f interpolation.Fact) Node { return t.G.LessEq(t.G.Int(0), f.Gap) })...)
 }
 
 // ClassOf reads some conditions, each of them true or a property of f. It needs them to hold.

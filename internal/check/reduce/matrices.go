@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -67,7 +68,7 @@ func (t *Terms) cellwise(f func(entries ...Node) Node, operands ...Node) Node {
 	}
 	count := t.count(operands[first])
 	return t.stack(count, func(i Node) Node {
-		return t.Entrywise(f, mapped(operands, func(x Node) Node {
+		return t.Entrywise(f, slicex.Map(operands, func(x Node) Node {
 			if t.Sort(x) != number && (!t.isMatrix(x) || t.count(x) != count) {
 				panic(refuse("the claim joins matrices whose sizes are not written alike"))
 			}
@@ -168,7 +169,7 @@ func (e *evaluator) sequences(count Node, of domain) domain {
 // every is ForAll over a finite range, with each conjunct by itself.
 func (t *Terms) every(s Scope, body func(i Node) Node) (c Node) {
 	t.within(s, func(i Node) {
-		c = t.G.And(mapped(t.G.Conjuncts(body(i)), func(part Node) Node { return t.Holds(t.close(Every, s, i, part)) })...)
+		c = t.G.And(slicex.Map(t.G.Conjuncts(body(i)), func(part Node) Node { return t.Holds(t.close(Every, s, i, part)) })...)
 	})
 	return c
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -66,7 +67,7 @@ func (z *Normalizer) rebuilt(n Node) Node {
 		} else if cond != expr.None && z.Knows(z.goal, g.Not(cond)) {
 			return z.Normal(no)
 		}
-		return g.With(n, mapped(a.Args, z.Normal)...)
+		return g.With(n, slicex.Map(a.Args, z.Normal)...)
 	case a.Kind == Total:
 		return z.total(n)
 	case a.Kind == Entries:
@@ -76,7 +77,7 @@ func (z *Normalizer) rebuilt(n Node) Node {
 	case a.Kind == Gradient && z.Atom(a.Args[0]).Kind == Formula:
 		return z.Normal(z.chainRule(a.Args[0], a.Args[1]))
 	}
-	args := mapped(a.Args, z.Normal)
+	args := slicex.Map(a.Args, z.Normal)
 	for i, arg := range args {
 		if z.Sort(arg) == number {
 			z.needFinite(arg)
@@ -158,7 +159,7 @@ func (z *Normalizer) total(n Node) Node {
 func (z *Normalizer) vector(n Node) (v Node) {
 	g, s := z.G, z.ScopeOf(z.Atom(n))
 	z.within(s, func(i Node) {
-		body := g.Total(mapped(z.addends(n, i), func(a addend) Node { return g.Mul(a.coefficient, g.Product(a.factors...)) })...)
+		body := g.Total(slicex.Map(z.addends(n, i), func(a addend) Node { return g.Mul(a.coefficient, g.Product(a.factors...)) })...)
 		if a := z.Atom(body); a.Kind == Entry && a.Args[1] == i && !z.mentions(a.Args[0], i) && z.Sort(a.Args[0]) == z.Sort(n) {
 			v = a.Args[0]
 		} else {
@@ -179,7 +180,7 @@ func (z *Normalizer) Combination(v Node) (coefficients, leaves []Node) {
 			coefficients, leaves = append(coefficients, a.coefficient), append(leaves, z.close(Entries, s, i, z.G.Product(a.factors...)))
 		}
 	})
-	return coefficients, mapped(leaves, z.Normal)
+	return coefficients, slicex.Map(leaves, z.Normal)
 }
 
 // mostPower is the highest power of a sum that is multiplied out. Saved plans depend on it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -172,7 +173,7 @@ func (r *replay) readTerms(text string) (terms []Node) {
 			}
 		}
 	}
-	return mapped(terms, expr.NewRewriter(apart, r.G, atoms).Rewrite)
+	return slicex.Map(terms, expr.NewRewriter(apart, r.G, atoms).Rewrite)
 }
 
 func (r *replay) readAtom(written WrittenAtom) Node {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -154,9 +155,9 @@ func (e *evaluator) recurrence(d *term.Definition) *recurrence {
 	var starts []Node
 	r.startNeeds = e.collect(func() {
 		e.apart(d, func(inner *evaluator) {
-			indices = mapped(d.Seq.Given, func(given term.Given) int64 { return inner.known(inner.node(given.Index, nil), given) })
+			indices = slicex.Map(d.Seq.Given, func(given term.Given) int64 { return inner.known(inner.node(given.Index, nil), given) })
 			slices.Sort(indices)
-			starts = mapped(indices, func(k int64) Node { return inner.term(d, k) })
+			starts = slicex.Map(indices, func(k int64) Node { return inner.term(d, k) })
 			e.needFinite(starts...)
 		})
 	})

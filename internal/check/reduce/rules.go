@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -203,7 +204,7 @@ func (t *Terms) SquareOf(n Node) Node {
 	case a.Kind == Norm:
 		return t.Squared(a.Args[0])
 	case g.Op(n) == expr.OpMul, g.Op(n) == expr.OpDiv:
-		return g.With(n, mapped(a.Args, t.SquareOf)...)
+		return g.With(n, slicex.Map(a.Args, t.SquareOf)...)
 	}
 	return t.G.Square(n)
 }

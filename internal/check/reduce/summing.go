@@ -1,6 +1,9 @@
 package reduce
 
-import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
 
 // The rules that pass between a total and its terms.
 const (
@@ -27,9 +30,9 @@ func (t *Terms) Termwise(c Node) Node {
 		case g.IsInt(n, 0):
 			return func(Node) Node { return n }
 		case op == expr.OpAdd, op == expr.OpSub, op == expr.OpNeg:
-			parts := mapped(a.Args, read)
+			parts := slicex.Map(a.Args, read)
 			return func(i Node) Node {
-				return g.With(n, mapped(parts, func(part func(Node) Node) Node { return part(i) })...)
+				return g.With(n, slicex.Map(parts, func(part func(Node) Node) Node { return part(i) })...)
 			}
 		case op == expr.OpMul, op == expr.OpPowInt && g.Aux(n) == 2:
 			t.needFinite(a.Args[0])

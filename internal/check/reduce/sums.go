@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -115,7 +116,7 @@ func (t *Terms) overEntries(bind func(Scope, func(Node) Node) Node, f func(entri
 		panic(refuse("the claim joins vectors whose lengths are not written alike"))
 	}
 	return bind(t.Indices(count), func(i Node) Node {
-		return t.overEntries(bind, f, mapped(arrays, func(a Node) Node { return t.item(a, i) })...)
+		return t.overEntries(bind, f, slicex.Map(arrays, func(a Node) Node { return t.item(a, i) })...)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
@@ -29,7 +30,7 @@ func (t *Terms) valueIn(w world, n Node) Node {
 	}
 	switch a.Kind {
 	case "":
-		return g.With(n, mapped(a.Args, value)...)
+		return g.With(n, slicex.Map(a.Args, value)...)
 	case NumberSymbol:
 		return g.Rat(w[a.Name][0][0])
 	case Entry:
@@ -77,7 +78,7 @@ func randomWorld(random *rand.Rand) world {
 		for range 4 {
 			counts[random.Int64N(n)]++
 		}
-		return mapped(counts, func(c int64) *big.Rat { return big.NewRat(c+least, total) })
+		return slicex.Map(counts, func(c int64) *big.Rat { return big.NewRat(c+least, total) })
 	}
 	w := world{"k": {{big.NewRat(k, 1)}}, "m": {{big.NewRat(m, 1)}}, "P" + CountOfLaw: {{big.NewRat(m, 1)}}, "s": {{big.NewRat(random.Int64N(5), 4)}}}
 	w["p"], w["q"], w["r"], w["P"+WeightsOfLaw] = [][]*big.Rat{shares(k, 0)}, [][]*big.Rat{shares(k, 0)}, [][]*big.Rat{shares(k, 0)}, [][]*big.Rat{shares(m, 1)}
@@ -97,7 +98,9 @@ func randomWorld(random *rand.Rand) world {
 }
 
 func (w world) lets() (text string) {
-	list := func(row []*big.Rat) string { return "[" + strings.Join(mapped(row, (*big.Rat).RatString), ", ") + "]" }
+	list := func(row []*big.Rat) string {
+		return "[" + strings.Join(slicex.Map(row, (*big.Rat).RatString), ", ") + "]"
+	}
 	for _, name := range []string{"k", "m", "s"} {
 		text += fmt.Sprintf("let %s = %s\n", name, w[name][0][0].RatString())
 	}
@@ -105,7 +108,7 @@ func (w world) lets() (text string) {
 		text += fmt.Sprintf("let %s = %s\n", name, list(w[name][0]))
 	}
 	for _, name := range []string{"W", "J"} {
-		text += fmt.Sprintf("let %s = [%s]\n", name, strings.Join(mapped(w[name], list), ", "))
+		text += fmt.Sprintf("let %s = [%s]\n", name, strings.Join(slicex.Map(w[name], list), ", "))
 	}
 	return text + fmt.Sprintf("let P = Discrete(%s, %s)\n", list(w["P"+AtomsOfLaw][0]), list(w["P"+WeightsOfLaw][0]))
 }

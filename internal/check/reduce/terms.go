@@ -274,11 +274,3 @@ func (t *Terms) AtomsIn(roots ...Node) (atoms []Node) {
 	})
 	return atoms
 }
-
-func mapped[S, T any](items []S, f func(S) T) []T {
-	result := make([]T, len(items))
-	for i, item := range items {
-		result[i] = f(item)
-	}
-	return result
-}

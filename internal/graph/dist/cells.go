@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -27,7 +28,7 @@ func (b *Builder) cells(laws [][]part, ofRatios bool) []cell {
 	slices.Sort(atoms)
 	atoms = slices.Compact(atoms)
 	if weights, ok := b.weightsByAtom(terms); ok {
-		return mapped(atoms, func(atom node) cell {
+		return slicex.Map(atoms, func(atom node) cell {
 			return cell{atom, g.Bool(true), b.massesOf(laws, func(p *Dist) (mass, bool) {
 				if p.table == nil {
 					return mass{}, false
@@ -65,7 +66,7 @@ func (b *Builder) weightsByAtom(terms []part) (weights map[*table]map[node]node,
 func (b *Builder) comparedCells(laws [][]part, atoms []node) (cells []cell) {
 	g := b.g
 	for i, atom := range atoms {
-		repeats := mapped(atoms[:i], func(earlier node) node { return g.Equal(earlier, atom) })
+		repeats := slicex.Map(atoms[:i], func(earlier node) node { return g.Equal(earlier, atom) })
 		cells = append(cells, cell{atom, g.Not(g.Or(repeats...)), b.massesOf(laws, func(p *Dist) (mass, bool) {
 			if p.table == nil {
 				return mass{}, false

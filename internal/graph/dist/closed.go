@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -277,7 +278,7 @@ func (b *Builder) closedLSD(p, q, r *Dist) node {
 	if len(columns) == 1 && columns[0][0].table != nil {
 		return expr.None // one table's own sum cancels less
 	}
-	terms := mapped(columns, func(c []*Dist) *crossTerms { return b.crossTerms(c[0], c[1], c[2]) })
+	terms := slicex.Map(columns, func(c []*Dist) *crossTerms { return b.crossTerms(c[0], c[1], c[2]) })
 	if slices.Contains(terms, nil) {
 		return expr.None
 	}

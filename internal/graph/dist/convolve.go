@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -113,14 +114,14 @@ func (b *Builder) lawOfSum(slopes []node, vars []variable) (*Dist, func(node) no
 func (b *Builder) lawOfPlainSum(vars []variable) (x law, offset, step node) {
 	g := b.g
 	if laws := lawsOf[poisson](vars); laws != nil {
-		return poisson{b, g.Total(mapped(laws, func(l poisson) node { return l.rate })...)}, b.zero, b.one
+		return poisson{b, g.Total(slicex.Map(laws, func(l poisson) node { return l.rate })...)}, b.zero, b.one
 	}
-	if laws := lawsOf[gamma](vars); laws != nil && allSame(mapped(laws, func(l gamma) node { return l.rate })) {
-		return gamma{b, g.Total(mapped(laws, func(l gamma) node { return l.shape })...), laws[0].rate}, b.zero, b.one
+	if laws := lawsOf[gamma](vars); laws != nil && allSame(slicex.Map(laws, func(l gamma) node { return l.rate })) {
+		return gamma{b, g.Total(slicex.Map(laws, func(l gamma) node { return l.shape })...), laws[0].rate}, b.zero, b.one
 	}
-	if laws := lawsOf[binomial](vars); laws != nil && allSame(mapped(laws, func(l binomial) node { return l.p })) {
+	if laws := lawsOf[binomial](vars); laws != nil && allSame(slicex.Map(laws, func(l binomial) node { return l.p })) {
 		sum := laws[0]
-		sum.n = g.Total(mapped(laws, func(l binomial) node { return l.n })...)
+		sum.n = g.Total(slicex.Map(laws, func(l binomial) node { return l.n })...)
 		return sum, b.zero, b.one
 	}
 	t, n := vars[0].table, b.whole(len(vars))

@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -19,7 +20,7 @@ func (b *Builder) summedOrIntegrated(body node, v variable) node {
 	at := func(x node) node { return b.at(body, v.x, x) }
 	switch d, continuous := v.law.(density); {
 	case v.parts != nil || v.factors != nil:
-		return g.Total(mapped(b.scalarTerms(v.Dist), func(term part) node {
+		return g.Total(slicex.Map(b.scalarTerms(v.Dist), func(term part) node {
 			return b.scaled(term.weight, b.summedOrIntegrated(body, v.from(term.Dist)))
 		})...)
 	case v.hasOnlyPsi():

@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -100,14 +101,14 @@ func aligned(dists ...*Dist) [][]*Dist {
 	}
 	columns := make([][]*Dist, len(first))
 	for i := range columns {
-		columns[i] = mapped(dists, func(p *Dist) *Dist { return p.coordinates()[i] })
+		columns[i] = slicex.Map(dists, func(p *Dist) *Dist { return p.coordinates()[i] })
 	}
 	return columns
 }
 
 // additive sums a divergence over independent coordinates.
 func (b *Builder) additive(p, q *Dist, each func(p, q *Dist) node) node {
-	return b.g.Total(mapped(aligned(p, q), func(pair []*Dist) node { return each(pair[0], pair[1]) })...)
+	return b.g.Total(slicex.Map(aligned(p, q), func(pair []*Dist) node { return each(pair[0], pair[1]) })...)
 }
 
 // prefersRenyi reports whether a function of Rényi's divergence is cheaper than its own definition.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 	"github.com/lemmacheck/lemmacheck/internal/testkit/reference"
@@ -49,7 +50,7 @@ func TestVectorsMatchTheirDefinitions(t *testing.T) {
 	b := newBench(t)
 	for _, name := range []string{"sign", "repeated"} {
 		f := b.families()[name]
-		at := func(thetas ...string) *Dist { return b.Product(mapped(b.nums(thetas...), f.At)...) }
+		at := func(thetas ...string) *Dist { return b.Product(slicex.Map(b.nums(thetas...), f.At)...) }
 		p, q, r := at("1/2", "-1", "0"), at("1/3", "-1", "1"), at("0", "1/4", "1/2")
 		b.agree("kl", b.must(b.KL(p, q)), b.definedKL(p, q))
 		b.agree("hellinger2", b.must(b.Hellinger2(p, q)), b.definedHellinger2(p, q))

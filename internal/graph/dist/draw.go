@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -30,7 +31,7 @@ func (b *Builder) Draw(p *Dist) Draw {
 // probability lies in a countable set that is the same for all parameters.
 func (p *Dist) Atoms() [][]expr.Node {
 	if p.factors != nil {
-		return slices.Concat(mapped(p.factors, (*Dist).Atoms)...)
+		return slices.Concat(slicex.Map(p.factors, (*Dist).Atoms)...)
 	}
 	atoms := make([][]node, p.Dim())
 	if p.table != nil {
@@ -45,14 +46,14 @@ func (p *Dist) Atoms() [][]expr.Node {
 }
 
 func valuesOf(draws []Draw) []node {
-	return slices.Concat(mapped(draws, func(d Draw) []node { return d.Values })...)
+	return slices.Concat(slicex.Map(draws, func(d Draw) []node { return d.Values })...)
 }
 
 // whereValid takes a mean of body, which is undefined if a draw comes from a law out of range with positive probability.
 func (b *Builder) whereValid(body node, draws []Draw, mean func(body node, draws []Draw) node) (node, error) {
 	e := b.newExpansion(valuesOf(draws)...)
 	outer := &Dist{}
-	for _, c := range checksOf(mapped(draws, func(d Draw) *Dist { return d.dist })...) {
+	for _, c := range checksOf(slicex.Map(draws, func(d Draw) *Dist { return d.dist })...) {
 		if e.isFree(c.holds) {
 			outer.checks = append(outer.checks, c)
 		} else {
@@ -91,7 +92,9 @@ func (v variable) from(term *Dist) variable {
 	return v
 }
 
-func placeholders(vars []variable) []node { return mapped(vars, func(v variable) node { return v.x }) }
+func placeholders(vars []variable) []node {
+	return slicex.Map(vars, func(v variable) node { return v.x })
+}
 
 // needed leaves out the variables that neither body nor a needed law depends on.
 func (b *Builder) needed(body node, vars []variable) []variable {

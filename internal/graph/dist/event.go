@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -69,7 +70,7 @@ func (e *event) within(lo, hi node, conds ...node) node {
 		never := e.zero
 		if isCut(lo, hi) {
 			e.failed = e.failed || len(e.unread(cond)) > 0 && !e.isReached(lo, hi)
-			never = g.Require(g.And(mapped(e.read, e.isDefined)...), never, "a threshold of this event has no value")
+			never = g.Require(g.And(slicex.Map(e.read, e.isDefined)...), never, "a threshold of this event has no value")
 		}
 		return e.choose(cond, func() node { return given() }, func() node { return never })
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -242,7 +243,7 @@ func (e *expansion) each(terms []term, change func(coef node) node) []term {
 	if terms == nil {
 		return nil
 	}
-	return mapped(terms, func(t term) term { return term{change(t.coef), t.factors} })
+	return slicex.Map(terms, func(t term) term { return term{change(t.coef), t.factors} })
 }
 
 func (e *expansion) plus(xs, ys []term) []term {

@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -48,7 +49,7 @@ func (b *Builder) linearVariance(body node, draws []Draw) node {
 		return expr.None
 	}
 	terms := []node{g.Mul(b.zero, offset)} // an undefined offset still counts
-	for i, p := range slices.Concat(mapped(draws, func(d Draw) []*Dist { return d.dist.coordinates() })...) {
+	for i, p := range slices.Concat(slicex.Map(draws, func(d Draw) []*Dist { return d.dist.coordinates() })...) {
 		var variance node
 		switch {
 		case p.parts != nil || !e.allFree(p.parameters()):
@@ -97,7 +98,7 @@ func (b *Builder) overDraws(body node, draws []Draw) node {
 // overVectorMixture takes each term of the mixture that is coordinate j of draw i in turn.
 func (b *Builder) overVectorMixture(body node, draws []Draw, i, j int) node {
 	e, factors := b.newExpansion(valuesOf(draws)...), draws[i].dist.coordinates()
-	return b.g.Total(mapped(factors[j].parts, func(term part) node {
+	return b.g.Total(slicex.Map(factors[j].parts, func(term part) node {
 		if !e.isFree(term.weight) {
 			return b.fail("the weight of a mix of vectors cannot depend on another draw of the same expectation; nest two expectations")
 		}
@@ -163,7 +164,7 @@ func (b *Builder) withoutLast(body node, vars []variable, independent bool) node
 
 // single is the mean over one variable.
 func (b *Builder) single(body node, v variable) node {
-	return b.g.Total(mapped(b.scalarTerms(v.Dist), func(term part) node {
+	return b.g.Total(slicex.Map(b.scalarTerms(v.Dist), func(term part) node {
 		one := v.from(term.Dist)
 		mean := b.closedMean(body, one)
 		if mean == expr.None {

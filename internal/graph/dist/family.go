@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -35,7 +36,7 @@ func (f *Family) equals(other *Family) bool {
 
 // Valid is the condition that the family's own parameters are in range.
 func (f *Family) Valid() expr.Node {
-	return f.b.g.And(mapped(f.checks, func(c check) node { return c.holds })...)
+	return f.b.g.And(slicex.Map(f.checks, func(c check) node { return c.holds })...)
 }
 
 // Domain is the interval of natural parameters.
@@ -65,7 +66,7 @@ func (f *Family) At(theta expr.Node) *Dist {
 
 // Psi is the log-partition function, summed over the coordinates.
 func (f *Family) Psi(theta ...expr.Node) expr.Node {
-	return f.b.require(f.checksAt(theta...), f.b.g.Total(mapped(theta, f.psi)...))
+	return f.b.require(f.checksAt(theta...), f.b.g.Total(slicex.Map(theta, f.psi)...))
 }
 
 // GradPsi is the mean of the member at theta.

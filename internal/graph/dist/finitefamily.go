@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -33,9 +34,9 @@ func (b *Builder) FiniteFamily(atoms, weights []expr.Node) (*Family, error) {
 			return x.Cmp(y)
 		})
 	}
-	pick := func(list []node) []node { return mapped(order, func(i int) node { return list[i] }) }
+	pick := func(list []node) []node { return slicex.Map(order, func(i int) node { return list[i] }) }
 	atoms, weights = pick(atoms), pick(weights)
-	vanishes := mapped(weights, func(w node) node {
+	vanishes := slicex.Map(weights, func(w node) node {
 		if b.Knows(b.g.Less(b.zero, w)) {
 			return b.g.Bool(false)
 		}
@@ -45,7 +46,7 @@ func (b *Builder) FiniteFamily(atoms, weights []expr.Node) (*Family, error) {
 		return b.finiteFamily(atoms, weights), nil
 	}
 	f := b.finiteFamily(b.withoutZeros(atoms, weights, vanishes))
-	signs := append(mapped(weights, func(w node) node { return b.g.LessEq(b.zero, w) }), b.g.Not(b.g.And(vanishes...)))
+	signs := append(slicex.Map(weights, func(w node) node { return b.g.LessEq(b.zero, w) }), b.g.Not(b.g.And(vanishes...)))
 	f.checks = slices.Insert(f.checks, 0, must(b.g.And(signs...), "the weights of a family cannot be negative, nor all 0"))
 	return f, nil
 }
@@ -62,7 +63,7 @@ func (b *Builder) withoutZeros(atoms, weights, vanishes []node) (newAtoms, newWe
 		isCopied[i], searching = g.And(searching, g.Not(vanishes[i])), g.And(searching, vanishes[i])
 		atom, weight = g.If(isCopied[i], atoms[i], atom), g.If(isCopied[i], weights[i], weight)
 	}
-	share := g.Div(weight, g.Add(b.one, g.Total(mapped(vanishes, b.indicator)...)))
+	share := g.Div(weight, g.Add(b.one, g.Total(slicex.Map(vanishes, b.indicator)...)))
 	for i := range atoms {
 		newAtoms = append(newAtoms, g.If(vanishes[i], atom, atoms[i]))
 		newWeights = append(newWeights, g.If(g.Or(vanishes[i], isCopied[i]), share, weights[i]))
@@ -171,7 +172,7 @@ func (f *Family) searchPeak(lo, hi node) node {
 	support, _ := f.Support()
 	width := g.Sub(support.Hi, support.Lo)
 	side := func(from, to node, distance func(atom node) node) node {
-		gaps := mapped(f.atoms, func(atom node) node { return g.Div(distance(atom), width) })
+		gaps := slicex.Map(f.atoms, func(atom node) node { return g.Div(distance(atom), width) })
 		start, end := b.zero, g.Inf()
 		if !g.IsInf(to, 1) {
 			start, end = g.Max(b.zero, g.Mul(from, width)), g.Mul(to, width)
@@ -186,7 +187,7 @@ func (f *Family) searchPeak(lo, hi node) node {
 	}
 	// As a maximum of differences, the dominant atom's distance is exactly 0 even if it is irrational.
 	farthest := func(difference func(other node) node) node {
-		return g.Combine(expr.OpMaxOver, mapped(f.atoms, difference))
+		return g.Combine(expr.OpMaxOver, slicex.Map(f.atoms, difference))
 	}
 	right := side(lo, hi, func(atom node) node { return farthest(func(other node) node { return b.minus(other, atom) }) })
 	left := side(g.Neg(hi), g.Neg(lo), func(atom node) node { return farthest(func(other node) node { return b.minus(atom, other) }) })

@@ -67,11 +67,3 @@ func (b *Builder) scaled(weight, value node) node {
 	}
 	return b.g.If(b.g.Equal(weight, b.zero), b.zero, b.g.Mul(weight, value))
 }
-
-func mapped[T, U any](xs []T, f func(T) U) []U {
-	ys := make([]U, len(xs))
-	for i, x := range xs {
-		ys[i] = f(x)
-	}
-	return ys
-}

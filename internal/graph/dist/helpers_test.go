@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
@@ -28,11 +29,11 @@ func (b bench) num(text string) node {
 	return b.g.Rat(r)
 }
 
-func (b bench) nums(texts ...string) []node { return mapped(texts, b.num) }
+func (b bench) nums(texts ...string) []node { return slicex.Map(texts, b.num) }
 
 func (b bench) named(name string, args ...node) *Family {
 	kind := FamilyKinds[slices.IndexFunc(FamilyKinds, func(k FamilyKind) bool { return k.Name == name })]
-	return succeed(kind.New(b.Builder, mapped(args, func(x node) []node { return []node{x} })...))
+	return succeed(kind.New(b.Builder, slicex.Map(args, func(x node) []node { return []node{x} })...))
 }
 
 func (b bench) must(n node, err error) node {

@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -18,8 +19,8 @@ func (b *Builder) ofIndependentTerms(e *expansion, terms []term, vars []variable
 		return means[f]
 	}
 	var laws []node
-	value = g.Total(mapped(terms, func(t term) node {
-		product := g.Product(mapped(t.factors, meanOf)...)
+	value = g.Total(slicex.Map(terms, func(t term) node {
+		product := g.Product(slicex.Map(t.factors, meanOf)...)
 		for _, f := range t.factors {
 			alone := g.And(g.Bool(len(t.factors) == 1 && !e.collected[f]), g.Not(g.Equal(t.coef, b.zero)))
 			if b.g.MayBeInfinite(f.other) {
@@ -40,7 +41,7 @@ func (b *Builder) ofIndependentTerms(e *expansion, terms []term, vars []variable
 		}
 		for _, f := range t.factors {
 			if len(t.factors) > 1 && !slices.Contains(signed, f) && !b.g.MayBeInfinite(means[f]) {
-				others := g.And(mapped(t.factors, func(other factor) node { return g.LessEq(means[other], g.Inf()) })...)
+				others := g.And(slicex.Map(t.factors, func(other factor) node { return g.LessEq(means[other], g.Inf()) })...)
 				product = g.If(g.And(g.Equal(means[f], b.zero), others), b.zero, product)
 			}
 		}

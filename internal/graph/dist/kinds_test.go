@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/montecarlo"
 )
@@ -16,7 +17,7 @@ func (b bench) sampleOf(kind FamilyKind) (*Family, montecarlo.Family) {
 	var args [][]node
 	var numbers []float64
 	for _, p := range kind.Params {
-		args = append(args, mapped(values[p.Range], func(x float64) node { return b.whole(int(x)) }))
+		args = append(args, slicex.Map(values[p.Range], func(x float64) node { return b.whole(int(x)) }))
 		numbers = append(numbers, values[p.Range]...)
 	}
 	twin, err := montecarlo.Named(kind.Name, numbers...)

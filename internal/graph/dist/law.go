@@ -1,6 +1,9 @@
 package dist
 
-import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
 
 // Support is where a law's values lie, in the terms of a problem.Var.
 type Support struct {
@@ -93,13 +96,13 @@ func (b *Builder) mixMasses(weights []node, masses []mass) mass {
 // productOfMasses is the mass of independent coordinates.
 func (b *Builder) productOfMasses(masses []mass) mass {
 	product := mass{
-		value:  b.g.Product(mapped(masses, func(m mass) node { return m.value })...),
-		isZero: b.g.Or(mapped(masses, func(m mass) node { return m.isZero })...),
+		value:  b.g.Product(slicex.Map(masses, func(m mass) node { return m.value })...),
+		isZero: b.g.Or(slicex.Map(masses, func(m mass) node { return m.isZero })...),
 		log:    expr.None,
 	}
 	for _, m := range masses {
 		if m.log != expr.None {
-			product.log = b.g.Total(mapped(masses, b.logOf)...)
+			product.log = b.g.Total(slicex.Map(masses, b.logOf)...)
 			break
 		}
 	}

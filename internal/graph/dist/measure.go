@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -33,7 +34,7 @@ const mostCells = 4096
 // total computes a functional from its definition.
 func (b *Builder) total(f functional, dists ...*Dist) node {
 	if dists[0].Dim() == 1 {
-		return b.scalarTotal(f, mapped(dists, b.scalarTerms))
+		return b.scalarTotal(f, slicex.Map(dists, b.scalarTerms))
 	}
 	if cells, ok := b.jointCells(dists, f.ofRatios); ok {
 		return b.overCells(f, cells)
@@ -43,7 +44,7 @@ func (b *Builder) total(f functional, dists ...*Dist) node {
 
 func (b *Builder) overCells(f functional, cells []cell) node {
 	b.used[summation] = true
-	return b.g.Combine(f.op, mapped(cells, func(c cell) node {
+	return b.g.Combine(f.op, slicex.Map(cells, func(c cell) node {
 		return b.g.If(c.counts, f.term(c.masses), b.g.Combine(f.op, nil))
 	}))
 }
@@ -90,7 +91,7 @@ func (b *Builder) scalarTotal(f functional, laws [][]part) node {
 
 // massesOf gives each law's mass from those of its terms. of may leave a term out.
 func (b *Builder) massesOf(laws [][]part, of func(*Dist) (mass, bool)) []mass {
-	return mapped(laws, func(terms []part) mass {
+	return slicex.Map(laws, func(terms []part) mass {
 		var weights []node
 		var masses []mass
 		for _, term := range terms {
@@ -190,7 +191,7 @@ func (b *Builder) sorted(xs []node) []node {
 
 // jointCells lists the points of vectors whose laws mix products of small tables.
 func (b *Builder) jointCells(dists []*Dist, ofRatios bool) ([]cell, bool) {
-	laws := mapped(dists, func(p *Dist) []part { return b.weighted(b.one, p) })
+	laws := slicex.Map(dists, func(p *Dist) []part { return b.weighted(b.one, p) })
 	products, dim := slices.Concat(laws...), dists[0].Dim()
 	if slices.ContainsFunc(products, func(p part) bool { return len(p.factors) != dim }) {
 		return nil, false
@@ -198,7 +199,7 @@ func (b *Builder) jointCells(dists []*Dist, ofRatios bool) ([]cell, bool) {
 	// Until the last step, a cell has a mass for each product.
 	cells := []cell{{counts: b.g.Bool(true), masses: slices.Repeat([]mass{b.positiveMass(b.one)}, len(products))}}
 	for i := range dim {
-		column := mapped(products, func(p part) []part { return b.scalarTerms(p.factors[i]) })
+		column := slicex.Map(products, func(p part) []part { return b.scalarTerms(p.factors[i]) })
 		if slices.ContainsFunc(slices.Concat(column...), func(t part) bool { return t.table == nil }) {
 			return nil, false
 		}
@@ -247,9 +248,9 @@ func (b *Builder) totalByExpectation(f functional, dists []*Dist) node {
 	if f.perUnit == nil {
 		sources = dists[:2]
 	}
-	return g.Total(mapped(sources, func(source *Dist) node {
+	return g.Total(slicex.Map(sources, func(source *Dist) node {
 		draw := b.Draw(source)
-		masses := mapped(dists, func(p *Dist) mass { return b.massAt(p, draw.Values) })
+		masses := slicex.Map(dists, func(p *Dist) mass { return b.massAt(p, draw.Values) })
 		if f.perUnit != nil {
 			return b.overDraws(f.perUnit(masses), []Draw{draw})
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -30,7 +31,7 @@ func (b *Builder) atPoint(p *Dist, x []node, read func(mass) node) (node, error)
 		return expr.None, errMixed
 	}
 	b.used[closedForm] = true
-	finite := mapped(x, func(c node) node { return b.finite(c, "").holds })
+	finite := slicex.Map(x, func(c node) node { return b.finite(c, "").holds })
 	return b.finish(read(b.masked(b.g.And(finite...), b.massAt(p, x))), p)
 }
 
@@ -53,7 +54,7 @@ func (b *Builder) kinds(p *Dist) (continuous []bool, pure bool) {
 		return []bool{ok}, true
 	}
 	if p.parts != nil {
-		return b.sharedKinds(mapped(p.parts, func(term part) *Dist { return term.Dist }))
+		return b.sharedKinds(slicex.Map(p.parts, func(term part) *Dist { return term.Dist }))
 	}
 	for _, f := range p.factors {
 		kinds, ok := b.kinds(f)
@@ -86,10 +87,10 @@ func (b *Builder) sharedKinds(dists []*Dist) (continuous []bool, pure bool) {
 func byStructure[T any](p *Dist, x []node, single func(*Dist, node) T, product func([]T) T, mixture func([]node, []T) T) T {
 	switch {
 	case p.parts != nil:
-		return mixture(mapped(p.parts, func(term part) node { return term.weight }),
-			mapped(p.parts, func(term part) T { return byStructure(term.Dist, x, single, product, mixture) }))
+		return mixture(slicex.Map(p.parts, func(term part) node { return term.weight }),
+			slicex.Map(p.parts, func(term part) T { return byStructure(term.Dist, x, single, product, mixture) }))
 	case p.factors != nil:
-		return product(mapped(p.factors, func(f *Dist) T {
+		return product(slicex.Map(p.factors, func(f *Dist) T {
 			own := x[:f.Dim()]
 			x = x[f.Dim():]
 			return byStructure(f, own, single, product, mixture)
@@ -159,7 +160,7 @@ func (b *Builder) Entropy(p *Dist) (expr.Node, error) {
 	if _, pure := b.kinds(p); !pure {
 		return expr.None, errMixed
 	}
-	return b.finish(b.g.Total(mapped(p.coordinates(), b.entropy)...), p)
+	return b.finish(b.g.Total(slicex.Map(p.coordinates(), b.entropy)...), p)
 }
 
 func (b *Builder) entropy(p *Dist) node {

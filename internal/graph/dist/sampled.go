@@ -1,6 +1,9 @@
 package dist
 
-import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
 
 // sampled is the mean of body as a node that the machine estimates.
 func (b *Builder) sampled(body node, vars []variable) node {
@@ -53,7 +56,7 @@ func (s *sampler) oneOf(values, probs []node) node {
 // from is a draw from the law of one number.
 func (s *sampler) from(p *Dist) node {
 	terms := s.scalarTerms(p)
-	return s.oneOf(mapped(terms, func(t part) node { return s.fromSingle(t.Dist) }), mapped(terms, func(t part) node { return t.weight }))
+	return s.oneOf(slicex.Map(terms, func(t part) node { return s.fromSingle(t.Dist) }), slicex.Map(terms, func(t part) node { return t.weight }))
 }
 
 func (s *sampler) fromSingle(p *Dist) node {

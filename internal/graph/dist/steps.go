@@ -3,6 +3,7 @@ package dist
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -71,7 +72,7 @@ func (b *Builder) settled(body, cond node, holds bool) node {
 	g, done := b.g, map[node]node{}
 	for _, n := range g.Reachable(body) {
 		if done[n] = g.Bool(holds); n != cond {
-			done[n] = g.With(n, mapped(g.Args(n), func(a node) node { return done[a] })...)
+			done[n] = g.With(n, slicex.Map(g.Args(n), func(a node) node { return done[a] })...)
 		}
 	}
 	return done[body]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -35,7 +36,7 @@ func (b *Builder) Discrete(values, probs []expr.Node) (*Dist, error) {
 		return nil, errors.New("a distribution needs at least one value")
 	}
 	p := b.TrustedDiscrete(values, probs)
-	signs := mapped(probs, func(prob node) node { return b.g.LessEq(b.zero, prob) })
+	signs := slicex.Map(probs, func(prob node) node { return b.g.LessEq(b.zero, prob) })
 	p.checks = append(p.checks, must(b.g.And(signs...), "the probabilities of Discrete must not be negative"))
 	if !b.sumsToOne(probs) {
 		p.checks = append(p.checks, check{holds: b.g.Equal(b.g.Total(probs...), b.one), reason: "the probabilities of Discrete must sum to 1", ofMass: true})
@@ -48,7 +49,7 @@ func (b *Builder) Discrete(values, probs []expr.Node) (*Dist, error) {
 func (b *Builder) TrustedDiscrete(values, probs []expr.Node) *Dist {
 	return &Dist{
 		table:  &table{atoms: slices.Clone(values), probs: slices.Clone(probs)},
-		checks: mapped(values, func(v node) check { return b.finite(v, "a value of Discrete") }),
+		checks: slicex.Map(values, func(v node) check { return b.finite(v, "a value of Discrete") }),
 	}
 }
 
@@ -69,7 +70,7 @@ func (b *Builder) mixTables(s, rest node, p, q *table) *table {
 		mix.tilts = p.tilts
 	}
 	mix.atoms = slices.Clone(p.atoms)
-	mix.probs = mapped(p.probs, func(prob node) node { return b.g.Mul(s, prob) })
+	mix.probs = slicex.Map(p.probs, func(prob node) node { return b.g.Mul(s, prob) })
 	for j, atom := range q.atoms {
 		share, i := b.g.Mul(rest, q.probs[j]), j
 		if j >= len(p.atoms) || p.atoms[j] != atom {
@@ -136,11 +137,11 @@ func (b *Builder) MutualInfo(joint [][]expr.Node) expr.Node {
 	xlogx := func(p node) node { return g.XLogY(p, p) }
 	var cells, margins []node
 	for _, row := range joint {
-		cells = append(cells, mapped(row, xlogx)...)
+		cells = append(cells, slicex.Map(row, xlogx)...)
 		margins = append(margins, xlogx(g.Total(row...)))
 	}
 	for j := 0; len(joint) > 0 && j < len(joint[0]); j++ {
-		margins = append(margins, xlogx(g.Total(mapped(joint, func(row []node) node { return row[j] })...)))
+		margins = append(margins, xlogx(g.Total(slicex.Map(joint, func(row []node) node { return row[j] })...)))
 	}
 	return g.Sub(g.Total(cells...), g.Total(margins...))
 }

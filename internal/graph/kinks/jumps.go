@@ -3,6 +3,7 @@ package kinks
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -37,7 +38,7 @@ func (k *Finder) somewhere(cond expr.Node) expr.Node {
 	case !k.isIntegrated(cond):
 		return cond
 	case op == expr.OpAnd, op == expr.OpOr:
-		return k.g.With(cond, mapped(k.g.Args(cond), k.somewhere)...)
+		return k.g.With(cond, slicex.Map(k.g.Args(cond), k.somewhere)...)
 	}
 	return k.g.Bool(true)
 }
@@ -60,7 +61,7 @@ func (k *Finder) equationAtAnEnd(integral expr.Node) expr.Node {
 			return g.Bool(true)
 		}
 		if k.holds(n, index) {
-			hits = append(hits, mapped(ends, k.reopened(n, index))...)
+			hits = append(hits, slicex.Map(ends, k.reopened(n, index))...)
 		}
 	}
 	return g.Or(hits...)

@@ -138,11 +138,3 @@ func (k *Finder) inRange(n expr.Node) expr.Node {
 
 // never reports whether cond is known to fail, for all values of the variables of the opened folds.
 func (k *Finder) never(cond expr.Node) bool { return k.Knows(k.g.Not(k.inRange(cond))) }
-
-func mapped(nodes []expr.Node, f func(expr.Node) expr.Node) []expr.Node {
-	images := make([]expr.Node, len(nodes))
-	for i, n := range nodes {
-		images[i] = f(n)
-	}
-	return images
-}

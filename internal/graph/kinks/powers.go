@@ -3,6 +3,7 @@ package kinks
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -25,7 +26,7 @@ func (k *Finder) withFlatPowers(n expr.Node, done map[expr.Node]expr.Node) expr.
 			done[n] = g.Fold(op, g.Arg(n, 0), g.Arg(n, 1), k.reopened(flatBody, index))
 		}
 	case !op.IsFold() && !op.IsCondition():
-		args := mapped(g.Args(n), flat)
+		args := slicex.Map(g.Args(n), flat)
 		if op == expr.OpPow && !k.holds(args[1], k.leaf) {
 			if isFlat := g.Equal(args[1], g.Int(0)); !k.never(isFlat) && !k.never(g.Equal(args[0], g.Int(0))) {
 				args[0] = g.If(isFlat, g.Int(1), args[0])

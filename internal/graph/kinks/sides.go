@@ -1,6 +1,9 @@
 package kinks
 
-import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
 
 const (
 	unknownBranch = "diff cannot tell which branch holds beside this point"
@@ -33,7 +36,7 @@ func (k *Finder) findBeside(n, side expr.Node, as role) expr.Node {
 	case op == expr.OpIf && k.isGuard(n):
 		return g.If(g.Arg(n, 0), k.beside(g.Arg(n, 1), side, as), g.Arg(n, 2))
 	}
-	args := mapped(g.Args(n), func(a expr.Node) expr.Node { return k.beside(a, side, k.within(n, as)) })
+	args := slicex.Map(g.Args(n), func(a expr.Node) expr.Node { return k.beside(a, side, k.within(n, as)) })
 	// Where slopes tie too, either branch of a kink will do, but the branch of a jump is unknown.
 	strictly := func(x, y expr.Node) expr.Node {
 		order := k.order(x, y, side)
@@ -81,7 +84,7 @@ func (k *Finder) foldBeside(n, side expr.Node, as role) expr.Node {
 		endsAs = compared
 	case op == expr.OpIntegral:
 		index, body = k.openIntegral(n)
-		continuous = mapped(k.atMovingEnds(n), func(f expr.Node) expr.Node { return g.Equal(k.beside(f, side, compared), f) })
+		continuous = slicex.Map(k.atMovingEnds(n), func(f expr.Node) expr.Node { return g.Equal(k.beside(f, side, compared), f) })
 	default:
 		return n // it may jump anywhere
 	}

@@ -1,6 +1,9 @@
 package kinks
 
-import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+)
 
 // role says how much of a part's behaviour shows in the formal derivative of the whole.
 type role uint8
@@ -73,7 +76,7 @@ func (k *Finder) findTie(n expr.Node, as role) expr.Node {
 	case op.IsFold():
 		return g.Bool(false) // it may jump anywhere
 	}
-	ties := mapped(args, of)
+	ties := slicex.Map(args, of)
 	if b := expr.BreakOf(op); b.Sides != nil {
 		switch {
 		case k.stretches:
@@ -98,7 +101,7 @@ func (k *Finder) integralTie(n expr.Node, as role) expr.Node {
 	ends := g.Or(k.tie(g.Arg(n, 0), as), k.tie(g.Arg(n, 1), as))
 	_, body := k.openIntegral(n)
 	inside := k.tie(body, k.within(n, as))
-	tie := g.Or(ends, inside, g.Or(mapped(k.atMovingEnds(n), func(f expr.Node) expr.Node { return k.tie(f, compared) })...))
+	tie := g.Or(ends, inside, g.Or(slicex.Map(k.atMovingEnds(n), func(f expr.Node) expr.Node { return k.tie(f, compared) })...))
 	if k.swept && !k.isIntegrated(n) {
 		tie = g.Or(tie, k.partsOnAStretch(n, as))
 	}
@@ -138,5 +141,5 @@ func (k *Finder) movingEnds(n expr.Node) (ends []expr.Node) {
 
 // atMovingEnds gives an integrand at the ends that move, where Leibniz's rule needs it to be continuous.
 func (k *Finder) atMovingEnds(n expr.Node) []expr.Node {
-	return mapped(k.movingEnds(n), func(end expr.Node) expr.Node { return k.g.Open(n, end) })
+	return slicex.Map(k.movingEnds(n), func(end expr.Node) expr.Node { return k.g.Open(n, end) })
 }

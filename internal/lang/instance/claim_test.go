@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
@@ -20,7 +21,7 @@ func steps(t *testing.T, c *Claim, s Shape) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return mapped(p.Steps, func(s problem.Step) string { return p.Graph.Format(s.Cond, p.Names()...) })
+	return slicex.Map(p.Steps, func(s problem.Step) string { return p.Graph.Format(s.Cond, p.Names()...) })
 }
 
 func shapesOf(c *Claim, limit int) ([]Shape, bool) {
@@ -49,7 +50,7 @@ func TestShapes(t *testing.T) {
 	} {
 		c := loadClaim(t, "claim a\n"+strings.ReplaceAll(test.lines, ";", "\n"))
 		shapes, all := shapesOf(c, 20)
-		if got := strings.Join(mapped(shapes, Shape.String), "|"); got != test.want || all != test.all {
+		if got := strings.Join(slicex.Map(shapes, Shape.String), "|"); got != test.want || all != test.all {
 			t.Errorf("%s:\ngot  %s, %v\nwant %s, %v", test.lines, got, all, test.want, test.all)
 		}
 		for _, shape := range shapes {
@@ -62,7 +63,7 @@ func TestShapesPastTheLimit(t *testing.T) {
 	for domain, largest := range map[string]string{"1..200": "d = 200", "1..1000": "d = 256", "1..inf": "d = 256", "1..1e9": "d = 256"} {
 		c := loadClaim(t, "claim a\nfor d in "+domain+"\nfor v in vector(d)\nshow norm(v) >= 0")
 		shapes, all := shapesOf(c, 10)
-		texts := mapped(shapes, Shape.String)
+		texts := slicex.Map(shapes, Shape.String)
 		if all || len(slices.Compact(slices.Sorted(slices.Values(texts)))) != 10 || texts[4] != "d = 5" || !slices.Contains(texts, largest) {
 			t.Errorf("%s: got %q, %v", domain, texts, all)
 		}

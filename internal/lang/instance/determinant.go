@@ -3,6 +3,7 @@ package instance
 import (
 	"math/bits"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -128,5 +129,5 @@ func (l *lowering) definite(a array, strict bool) expr.Node {
 
 // isDefined holds where all the nodes have values, and is undefined elsewhere.
 func (l *lowering) isDefined(nodes []expr.Node) expr.Node {
-	return l.g.And(mapped(nodes, func(x expr.Node) expr.Node { return l.g.LessEq(x, l.g.Inf()) })...)
+	return l.g.And(slicex.Map(nodes, func(x expr.Node) expr.Node { return l.g.LessEq(x, l.g.Inf()) })...)
 }

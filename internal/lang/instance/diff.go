@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/kinks"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -15,8 +16,8 @@ import (
 func (l *lowering) derivative(e *term.Derivative, in *env) value {
 	g, of, m := l.g, e.Args[0], l.moveOf(e, in)
 	inner, leafOf := l.inside(e, m, in)
-	leaves := array{dims: m.dims, entries: mapped(m.entries, func(x entry) expr.Node { return leafOf[x] })}
-	x := array{dims: m.dims, entries: mapped(m.entries, func(x entry) expr.Node { return m.values[x.symbol].entries[x.index] })}
+	leaves := array{dims: m.dims, entries: slicex.Map(m.entries, func(x entry) expr.Node { return leafOf[x] })}
+	x := array{dims: m.dims, entries: slicex.Map(m.entries, func(x entry) expr.Node { return m.values[x.symbol].entries[x.index] })}
 	v := l.eval(of, inner)
 	checkOperands(&e.Operands, v, x)
 	f := l.asArray(v)
@@ -33,7 +34,7 @@ func (l *lowering) derivative(e *term.Derivative, in *env) value {
 	}
 	back := expr.NewRewriter(g, g, places)
 	var slopes []expr.Node
-	byLeaf := mapped(leaves.entries, l.kinksIn)
+	byLeaf := slicex.Map(leaves.entries, l.kinksIn)
 	for _, y := range f.entries {
 		for i, k := range byLeaf {
 			slope, err := k.Slope(y, l.ignoresTies(y, leaves.entries[i], x.entries[i]))

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -134,10 +135,10 @@ func (c *call) composed(p *dist.Dist, parts ...*dist.Dist) value {
 
 // coordinates makes a distribution from the call's arguments. Vectors among them give independent coordinates.
 func (c *call) coordinates(build func(args []expr.Node) *dist.Dist) value {
-	args := mapped(c.args, c.asArray)
+	args := slicex.Map(c.args, c.asArray)
 	widest := slices.MaxFunc(args, func(a, b array) int { return len(a.dims) - len(b.dims) })
 	factors := generate(len(widest.entries), func(i int) *dist.Dist {
-		return build(mapped(args, func(arg array) expr.Node { return arg.entries[min(i, len(arg.entries)-1)] }))
+		return build(slicex.Map(args, func(arg array) expr.Node { return arg.entries[min(i, len(arg.entries)-1)] }))
 	})
 	if widest.isNumber() {
 		return distribution{factors[0]}

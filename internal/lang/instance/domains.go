@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -53,7 +54,7 @@ func (l *lowering) domain(d term.Domain, in *env) domain {
 	case *term.Integers:
 		return l.integers(l.number(d.Lo, in), l.number(d.Hi, in))
 	case *term.Set:
-		return choices{items: mapped(d.Items, func(item term.Expr) value { return l.eval(item, in) }), texts: d.Texts}
+		return choices{items: slicex.Map(d.Items, func(item term.Expr) value { return l.eval(item, in) }), texts: d.Texts}
 	case *term.Named:
 		c := l.newCall(d.Signature.Name, d, &d.Operands, in)
 		c.inner = d.Inner
@@ -66,7 +67,7 @@ func (l *lowering) domain(d term.Domain, in *env) domain {
 			panic(twoReadings(d).WithHint("write the interval in place, as in [lo, hi], or the two values as a set, as in {a, b}"))
 		}
 		if a.isVector() {
-			return choices{items: mapped(a.entries, func(n expr.Node) value { return scalar(n) }), pair: a.pair}
+			return choices{items: slicex.Map(a.entries, func(n expr.Node) value { return scalar(n) }), pair: a.pair}
 		}
 		return choices{items: generate(a.rows(), func(i int) value { return vector(a.row(i)) })}
 	}
@@ -140,7 +141,7 @@ func (l *lowering) contains(d numbers, x expr.Node) expr.Node {
 	g := l.g
 	if d.listed {
 		l.spend(len(d.values))
-		return g.Or(mapped(d.values, func(v expr.Node) expr.Node { return g.Equal(x, v) })...)
+		return g.Or(slicex.Map(d.values, func(v expr.Node) expr.Node { return g.Equal(x, v) })...)
 	}
 	below := func(a, b expr.Node, open bool) expr.Node {
 		if open {

@@ -3,6 +3,7 @@ package instance
 import (
 	"fmt"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -76,7 +77,7 @@ func (l *lowering) dispatch(e term.Expr, in *env) value {
 	case *term.Comparison:
 		links := l.links(e, in)
 		l.noteSides(links)
-		return condition(l.g.And(mapped(links, func(k link) expr.Node { return k.cond })...))
+		return condition(l.g.And(slicex.Map(links, func(k link) expr.Node { return k.cond })...))
 	case *term.List:
 		list := l.stack(e, l.arrays(&e.Operands, in))
 		list.pair = list.isVector() && len(list.entries) == 2
@@ -137,7 +138,7 @@ func (l *lowering) caseOf(e *term.Dispatch, in *env) term.Expr {
 
 // operands evaluates the arguments of an operation, and applies what is left of its rule of typing.
 func (l *lowering) operands(o *term.Operands, in *env) []value {
-	values := mapped(o.Args, func(arg term.Expr) value { return l.eval(arg, in) })
+	values := slicex.Map(o.Args, func(arg term.Expr) value { return l.eval(arg, in) })
 	checkOperands(o, values...)
 	return values
 }

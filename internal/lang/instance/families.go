@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -16,7 +17,7 @@ var (
 	theta       = term.Entries.Named("theta")
 )
 
-var familyBuiltins = append(mapped(dist.FamilyKinds, namedFamily), []builtin{
+var familyBuiltins = append(slicex.Map(dist.FamilyKinds, namedFamily), []builtin{
 	row(sig("psi", givesNumber, aFamily, theta), "the log-partition function, summed over coordinates", func(c *call) value {
 		return scalar(c.familyAt(0).Psi(c.vectorAt(1)...))
 	}),
@@ -46,7 +47,7 @@ func namedFamily(kind dist.FamilyKind) builtin {
 	if kind.HasAtoms() {
 		result, takes = term.Paired(term.Family), term.Entries
 	}
-	params := mapped(kind.Params, func(p dist.FamilyParam) term.Param { return takes.Named(p.Name) })
+	params := slicex.Map(kind.Params, func(p dist.FamilyParam) term.Param { return takes.Named(p.Name) })
 	return row(sig(kind.Name, result, params...), kind.Help, func(c *call) value {
 		f, err := kind.New(c.dist, generate(len(params), c.vectorAt)...)
 		c.check(err)
@@ -115,7 +116,7 @@ func familyOptions(variable string, d allFamilies) options {
 		switch {
 		case !kind.IsIn(d.smooth):
 		case kind.HasAtoms():
-			list = append(list, mapped(triedAtoms, func(atoms int) choice { return familyChoice(variable, i, atoms) })...)
+			list = append(list, slicex.Map(triedAtoms, func(atoms int) choice { return familyChoice(variable, i, atoms) })...)
 		default:
 			list = append(list, familyChoice(variable, i, 0))
 		}
@@ -147,8 +148,8 @@ func familyNamed(variable string, d allFamilies, e syntax.Expr) []choice {
 // family makes the chosen member of the domain families, with new variables for its parameters.
 func (b binding) family(c choice) (value, problem.Value) {
 	kind := dist.FamilyKinds[c.index]
-	args := mapped(kind.Params, func(p dist.FamilyParam) array { return b.familyParameter(p, c.atoms) })
-	f, err := kind.New(b.dist, mapped(args, func(a array) []expr.Node { return a.entries })...)
+	args := slicex.Map(kind.Params, func(p dist.FamilyParam) array { return b.familyParameter(p, c.atoms) })
+	f, err := kind.New(b.dist, slicex.Map(args, func(a array) []expr.Node { return a.entries })...)
 	if err != nil {
 		panic(syntax.Errorf(b.at.Pos(), "%v", err))
 	}

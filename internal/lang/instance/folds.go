@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
@@ -187,7 +188,7 @@ func (b *binder) writtenOut(n int, summand func(i int) array) array {
 		}
 	}
 	return array{dims: widest.dims, entries: generate(len(widest.entries), func(k int) expr.Node {
-		return b.g.Combine(b.op, mapped(terms, func(t array) expr.Node { return t.entries[min(k, len(t.entries)-1)] }))
+		return b.g.Combine(b.op, slicex.Map(terms, func(t array) expr.Node { return t.entries[min(k, len(t.entries)-1)] }))
 	})}
 }
 

@@ -6,13 +6,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
 
 func drawIntegers(t *rapid.T, l *lowering, n int) []expr.Node {
-	return mapped(rapid.SliceOfN(rapid.Int64Range(-4, 4), n, n).Draw(t, "entries"), l.g.Int)
+	return slicex.Map(rapid.SliceOfN(rapid.Int64Range(-4, 4), n, n).Draw(t, "entries"), l.g.Int)
 }
 
 func drawSquare(t *rapid.T, l *lowering, mostSide int) array {
@@ -24,7 +25,7 @@ func TestSortAgreesWithTheLibrary(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		l := newLowering(syntax.Pos{})
 		v := rapid.SliceOfN(rapid.Int64Range(-20, 20), 0, 40).Draw(t, "v")
-		if !slices.Equal(l.sorted(mapped(v, l.g.Int)), mapped(slices.Sorted(slices.Values(v)), l.g.Int)) {
+		if !slices.Equal(l.sorted(slicex.Map(v, l.g.Int)), slicex.Map(slices.Sorted(slices.Values(v)), l.g.Int)) {
 			t.Fatal("not sorted")
 		}
 	})

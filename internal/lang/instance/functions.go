@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/calculus"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -94,7 +95,7 @@ func (f *formulaFunction) settled(a calculus.Answer, statements func() (means, e
 
 // isAssumed reports whether cond is among the hypotheses so far, part by part.
 func (l *lowering) isAssumed(cond expr.Node) bool {
-	known := slices.Concat(mapped(l.assumed, l.g.Conjuncts)...)
+	known := slices.Concat(slicex.Map(l.assumed, l.g.Conjuncts)...)
 	l.spend(len(known))
 	return every(l.g.Conjuncts(cond), func(part expr.Node) bool { return slices.Contains(known, part) })
 }

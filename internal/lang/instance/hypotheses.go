@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -129,7 +130,7 @@ func (l *lowering) enclosed(roots ...expr.Node) *machine.Evaluator[interval.Inte
 			inputs[n], ranges = scratch.Var(len(ranges)), append(ranges, l.rangeOf(n))
 		}
 	}
-	e := machine.Compile(scratch, mapped(roots, expr.NewRewriter(l.g, scratch, inputs).Rewrite)...).Boxes()
+	e := machine.Compile(scratch, slicex.Map(roots, expr.NewRewriter(l.g, scratch, inputs).Rewrite)...).Boxes()
 	e.Run(ranges)
 	return e
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -20,7 +21,7 @@ func (l *lowering) index(e *term.Index, in *env) value {
 func (l *lowering) entriesAt(a array, e *term.Index, in *env) array {
 	rows, dims := l.positions(e.Positions[0], in)
 	if a.isVector() {
-		return array{dims: dims, entries: mapped(rows, func(i expr.Node) expr.Node {
+		return array{dims: dims, entries: slicex.Map(rows, func(i expr.Node) expr.Node {
 			return l.pick(e, i, a.rows(), func(k int) expr.Node { return a.entries[k] })
 		})}
 	}

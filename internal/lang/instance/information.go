@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -41,7 +42,7 @@ var informationBuiltins = []builtin{
 }
 
 func ofSeveral(name string, result term.Rule, params ...string) term.Signature {
-	return term.Signature{Name: name, Result: result, Params: mapped(params, term.ARandomVariable.Named), Variadic: true}
+	return term.Signature{Name: name, Result: result, Params: slicex.Map(params, term.ARandomVariable.Named), Variadic: true}
 }
 
 func ofLists(name, usage string) term.Signature {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -56,7 +57,7 @@ func (*randomVariable) sort() term.Sort { return term.Of(term.RandomVariable) }
 
 func numberedValues[T comparable](values []T) []int {
 	numbers := map[T]int{}
-	return mapped(values, func(v T) int {
+	return slicex.Map(values, func(v T) int {
 		if _, ok := numbers[v]; !ok {
 			numbers[v] = len(numbers)
 		}
@@ -78,9 +79,9 @@ func sameProbs(a, b []*big.Rat) bool {
 }
 
 func (x *randomVariable) String() string {
-	text := outcomes + "([" + strings.Join(mapped(x.values, strconv.Itoa), ", ") + "]"
+	text := outcomes + "([" + strings.Join(slicex.Map(x.values, strconv.Itoa), ", ") + "]"
 	if !sameProbs(x.probs, equallyLikely(len(x.probs))) {
-		text += ", [" + strings.Join(mapped(x.probs, expr.FormatRat), ", ") + "]"
+		text += ", [" + strings.Join(slicex.Map(x.probs, expr.FormatRat), ", ") + "]"
 	}
 	return text + ")"
 }
@@ -134,7 +135,7 @@ func newRandomVariable(c *call) value {
 		panic(syntax.Errorf(c.at.Pos(), "outcomes stands only after witness").WithHint("bind a variable with: for X in random_variables"))
 	}
 	rationals := func(i int) []*big.Rat {
-		return mapped(c.vectorAt(i), func(n expr.Node) *big.Rat {
+		return slicex.Map(c.vectorAt(i), func(n expr.Node) *big.Rat {
 			r, ok := c.g.RatValue(n)
 			if !ok {
 				panic(syntax.Errorf(c.terms[i].Pos(), "outcomes takes whole numbers and fractions, but %s holds another number", syntax.Quote(c.terms[i])))
@@ -142,7 +143,7 @@ func newRandomVariable(c *call) value {
 			return r
 		})
 	}
-	x := &randomVariable{values: numberedValues(mapped(rationals(0), (*big.Rat).String))}
+	x := &randomVariable{values: numberedValues(slicex.Map(rationals(0), (*big.Rat).String))}
 	if len(x.values) == 0 {
 		panic(syntax.Errorf(c.at.Pos(), "a random variable needs at least one outcome").WithHint("write a constant as outcomes([0])"))
 	}

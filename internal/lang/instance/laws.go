@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -87,9 +88,9 @@ func (l *lowering) sumsToOne(entries []expr.Node) bool {
 		l.spend(1)
 		switch op := g.Op(n); {
 		case l.rest[n] != nil:
-			done[n] = g.Sub(g.Int(1), g.Total(mapped(l.rest[n], eliminate)...))
+			done[n] = g.Sub(g.Int(1), g.Total(slicex.Map(l.rest[n], eliminate)...))
 		case op == expr.OpAdd || op == expr.OpSub || op == expr.OpMul || op == expr.OpDiv || op == expr.OpNeg || op == expr.OpPowInt:
-			done[n] = g.With(n, mapped(g.Args(n), eliminate)...)
+			done[n] = g.With(n, slicex.Map(g.Args(n), eliminate)...)
 		default:
 			done[n] = n
 		}
@@ -123,7 +124,7 @@ func (l *lowering) withoutJumps(root expr.Node) expr.Node {
 		case op == expr.OpIf || op == expr.OpSign || op == expr.OpFloor || op == expr.OpChoose:
 			done[n] = g.Fresh()
 		default:
-			done[n] = g.With(n, mapped(g.Args(n), hide)...)
+			done[n] = g.With(n, slicex.Map(g.Args(n), hide)...)
 		}
 		return done[n]
 	}

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -63,7 +64,7 @@ func (l *lowering) members(at term.Domain, in *env) []value {
 	case choices:
 		return d.items
 	case numbers:
-		return mapped(each(d), func(x expr.Node) value { return scalar(x) })
+		return slicex.Map(each(d), func(x expr.Node) value { return scalar(x) })
 	case arrays:
 		if len(d.dims) == 1 && d.block == problem.Free {
 			values, tuples := each(d.entry), [][]expr.Node{{}}
@@ -75,7 +76,7 @@ func (l *lowering) members(at term.Domain, in *env) []value {
 					return append(slices.Clip(shorter[k/len(values)]), values[k%len(values)])
 				})
 			}
-			return mapped(tuples, func(entries []expr.Node) value { return vector(entries) })
+			return slicex.Map(tuples, func(entries []expr.Node) value { return vector(entries) })
 		}
 	}
 	panic(syntax.Errorf(at.Pos(), "a list cannot range over %s", syntax.Quote(at)))

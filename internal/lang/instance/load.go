@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -127,7 +128,7 @@ func (c *Claim) changed(resolved *resolve.Claim, err error) (*Claim, error) {
 
 // CheckUnique reports ids that two claims share.
 func CheckUnique(claims []*Claim) error {
-	return resolve.Duplicates(mapped(claims, (*Claim).Resolved)).Err()
+	return resolve.Duplicates(slicex.Map(claims, (*Claim).Resolved)).Err()
 }
 
 // Expression lowers a lone constant expression: a number, a condition, a vector or a matrix.

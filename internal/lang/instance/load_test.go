@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/machine"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -142,7 +143,7 @@ func TestIDsAreUniqueAcrossFiles(t *testing.T) {
 
 func TestExpression(t *testing.T) {
 	g, nodes, dims, err := Expression("inv([[2, 0], [1, 1]])")
-	if got := fmt.Sprint(mapped(nodes, func(n expr.Node) string { return g.Format(n) }), dims); err != nil || got != "[1/2 0 -1/2 1] [2 2]" {
+	if got := fmt.Sprint(slicex.Map(nodes, func(n expr.Node) string { return g.Format(n) }), dims); err != nil || got != "[1/2 0 -1/2 1] [2 2]" {
 		t.Errorf("got %s, %v", got, err)
 	}
 	for src, want := range map[string]string{
@@ -215,7 +216,7 @@ func exercise(t testing.TB, text string) {
 			if q, err := again.Lower(shape); usersFault(err) || len(q.Steps) != len(p.Steps) || len(q.Vars) != len(p.Vars) {
 				t.Fatalf("%s\nis not the same claim as\n%s", text, c.Info().Text)
 			}
-			machine.Compile(p.Graph, mapped(p.Steps, func(s problem.Step) expr.Node { return s.Cond })...)
+			machine.Compile(p.Graph, slicex.Map(p.Steps, func(s problem.Step) expr.Node { return s.Cond })...)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -88,7 +89,7 @@ func (c *call) diagonalMatrix(v []expr.Node) array {
 
 func transposed(a array) array {
 	t := matrix(a.cols(), a.rows(), func(i, j int) expr.Node { return a.at(j, i) })
-	t.factors = mapped(a.factors, transposed)
+	t.factors = slicex.Map(a.factors, transposed)
 	slices.Reverse(t.factors)
 	return t
 }
@@ -216,12 +217,12 @@ func (c *call) applySpectral(f expr.SpectralFunction, a array) array {
 		case expr.Eigenvalues:
 			return vector(c.sorted(d))
 		case expr.MatrixExp:
-			return c.diagonalMatrix(mapped(d, g.Exp))
+			return c.diagonalMatrix(slicex.Map(d, g.Exp))
 		case expr.MatrixSqrt:
-			return c.diagonalMatrix(mapped(d, g.Sqrt))
+			return c.diagonalMatrix(slicex.Map(d, g.Sqrt))
 		}
-		positive := g.And(mapped(d, func(x expr.Node) expr.Node { return g.Less(g.Int(0), x) })...)
-		return c.diagonalMatrix(mapped(d, g.Log)).each(func(x expr.Node) expr.Node {
+		positive := g.And(slicex.Map(d, func(x expr.Node) expr.Node { return g.Less(g.Int(0), x) })...)
+		return c.diagonalMatrix(slicex.Map(d, g.Log)).each(func(x expr.Node) expr.Node {
 			return g.Require(positive, x, "logm needs a positive definite matrix")
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
@@ -109,7 +110,7 @@ func (c *Claim) hypothesesOn(v *resolve.Symbol) (found []*term.Assume) {
 		case *term.Show:
 			return found
 		case *term.Assume:
-			named := mapped(resolve.NamesIn(stmt.Cond), resolve.SymbolOf)
+			named := slicex.Map(resolve.NamesIn(stmt.Cond), resolve.SymbolOf)
 			if slices.Contains(named, v) && !slices.ContainsFunc(named, func(s *resolve.Symbol) bool { return s != v && slices.Contains(c.resolved.Variables, s) }) {
 				found = append(found, stmt)
 			}
@@ -209,7 +210,7 @@ func (b binding) spelled(d catalogued, text, argument string, values map[string]
 	if first, ok := errors.AsType[*syntax.Error](universe.Close(e, names...)); ok {
 		panic(first)
 	}
-	in, params := b.top, mapped(names, resolve.SymbolOf)
+	in, params := b.top, slicex.Map(names, resolve.SymbolOf)
 	for i, param := range params {
 		in = in.with(param, arguments[i])
 	}
@@ -222,7 +223,7 @@ func (b binding) spelled(d catalogued, text, argument string, values map[string]
 	// The text is no part of the claim, so nothing in it is to be named as an origin.
 	defer func(origins map[expr.Node]syntax.Expr) { b.origins, b.spelling = origins, false }(b.origins)
 	b.origins, b.spelling = map[expr.Node]syntax.Expr{}, argument == ""
-	return b.admitted(d, b.eval(universe.Open(e, params, mapped(arguments, array.sort), kinds, rule), in), e)
+	return b.admitted(d, b.eval(universe.Open(e, params, slicex.Map(arguments, array.sort), kinds, rule), in), e)
 }
 
 // admitted checks that a value which was spelled out is on the right space, and adds what else makes it a member.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -36,8 +37,8 @@ func (l *lowering) moveOf(e *term.Derivative, in *env) move {
 			checkOperands(&by.Operands, x)
 			return l.entriesAt(x, by, in)
 		case *term.List:
-			items := mapped(by.Args, func(item term.Expr) operand { return operand{labelled(item), item} })
-			checkOperands(&by.Operands, mapped(items, func(x operand) value { return x.array })...)
+			items := slicex.Map(by.Args, func(item term.Expr) operand { return operand{labelled(item), item} })
+			checkOperands(&by.Operands, slicex.Map(items, func(x operand) value { return x.array })...)
 			return l.stack(by, items)
 		}
 		s, mirrored := symbolIn(by)
@@ -56,7 +57,7 @@ func (l *lowering) moveOf(e *term.Derivative, in *env) move {
 		})}
 	}
 	by := labelled(e.Args[1])
-	m.dims, m.entries = by.dims, mapped(by.entries, func(label expr.Node) entry {
+	m.dims, m.entries = by.dims, slicex.Map(by.entries, func(label expr.Node) entry {
 		if _, ok := labels[label]; !ok {
 			panic(notEntries(e))
 		}

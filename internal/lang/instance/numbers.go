@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -19,7 +20,7 @@ func OfNumbers(g *expr.Graph, e *term.Apply, numbers []expr.Node) (n expr.Node, 
 	l := newLowering(e.Pos())
 	l.g, l.dist = g, dist.New(g)
 	l.run(func() {
-		args := mapped(numbers, func(n expr.Node) value { return scalar(n) })
+		args := slicex.Map(numbers, func(n expr.Node) value { return scalar(n) })
 		if a, isArray := builtins[e.Signature.Name].apply(&call{lowering: l, name: e.Signature.Name, at: e, terms: e.Args, args: args}).(array); isArray && a.isNumber() {
 			n, ok = a.entries[0], !g.HasFold(a.entries[0])
 		}
@@ -41,8 +42,8 @@ func OfLaws(g *expr.Graph, e *term.Apply, name string, arguments []Argument) (n 
 		return builtins[name].apply(&call{lowering: l, name: name, at: e, terms: slices.Repeat([]term.Expr{e}, len(args)), args: args})
 	}
 	l.run(func() {
-		args := mapped(arguments, func(a Argument) value {
-			numbers := mapped(a.Numbers, func(n expr.Node) value { return scalar(n) })
+		args := slicex.Map(arguments, func(a Argument) value {
+			numbers := slicex.Map(a.Numbers, func(n expr.Node) value { return scalar(n) })
 			if a.Law == "" {
 				return numbers[0]
 			}

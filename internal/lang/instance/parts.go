@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 )
@@ -49,7 +50,7 @@ func (c *Claim) checkSteps(lemmas map[*resolve.Claim]*Claim) (errs syntax.ErrorL
 				found, exhausted = part.check()
 			}
 		}
-		if errs = append(errs, mapped(found, func(err *syntax.Error) *syntax.Error { return placedAt(step, err) })...); exhausted {
+		if errs = append(errs, slicex.Map(found, func(err *syntax.Error) *syntax.Error { return placedAt(step, err) })...); exhausted {
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -128,7 +129,7 @@ func (l *lowering) unfolded(cond expr.Node, atOnePoint func(*statement) expr.Nod
 		if s := l.meaningOf(n); s != nil {
 			done[n] = atOnePoint(s)
 		} else if done[n] = n; g.Op(n) == expr.OpAnd || g.Op(n) == expr.OpOr {
-			done[n] = g.With(n, mapped(g.Args(n), visit)...)
+			done[n] = g.With(n, slicex.Map(g.Args(n), visit)...)
 		}
 		return done[n]
 	}
@@ -140,7 +141,7 @@ func (l *lowering) unfolded(cond expr.Node, atOnePoint func(*statement) expr.Nod
 
 // isClosed reports whether s has no placeholder but its own points.
 func (l *lowering) isClosed(s *statement) bool {
-	own := slices.Concat(mapped(s.points, func(x quantified) []expr.Node { return x.entries })...)
+	own := slices.Concat(slicex.Map(s.points, func(x quantified) []expr.Node { return x.entries })...)
 	return every(l.g.Placeholders(s.within, s.holds), func(n expr.Node) bool { return slices.Contains(own, n) })
 }
 
@@ -163,7 +164,7 @@ func (l *lowering) opened(cond expr.Node, from problem.Origin) (holds expr.Node,
 			l.out.Bindings = append(l.out.Bindings, problem.Binding{Name: b.name, Value: l.pattern(point)})
 		}
 		if s == whole {
-			sides = mapped(s.sides, bound)
+			sides = slicex.Map(s.sides, bound)
 		}
 		return g.Implies(bound(s.within), bound(s.holds))
 	})
@@ -190,7 +191,7 @@ func (l *lowering) inhabitedAround(x quantified, bound func(expr.Node) expr.Node
 	if d, ok := x.over.(region); ok && d.hint != nil {
 		everything.hint = func(raw []expr.Node) ([]expr.Node, expr.Node) {
 			values, _ := d.hint(raw)
-			return mapped(values, bound), g.Bool(true)
+			return slicex.Map(values, bound), g.Bool(true)
 		}
 	}
 	return everything
@@ -228,7 +229,7 @@ func (l *lowering) stated(s *statement) *problem.Statement {
 	if s == nil || !l.isClosed(s) {
 		return nil
 	}
-	return &problem.Statement{Within: s.within, Holds: s.holds, Points: mapped(s.points, func(x quantified) (leaves []problem.Leaf) {
+	return &problem.Statement{Within: s.within, Holds: s.holds, Points: slicex.Map(s.points, func(x quantified) (leaves []problem.Leaf) {
 		ends := l.reals()
 		switch d := x.over.(type) {
 		case numbers:

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -85,7 +86,7 @@ func (l *lowering) holds(d domain, x array) expr.Node {
 		return d.contains(x.entries)
 	}
 	over := d.(arrays)
-	conds, blocks := mapped(x.entries, func(n expr.Node) expr.Node { return l.contains(over.entry, n) }), []array{x}
+	conds, blocks := slicex.Map(x.entries, func(n expr.Node) expr.Node { return l.contains(over.entry, n) }), []array{x}
 	for i := 0; over.symmetric && i < len(x.entries); i++ {
 		conds = append(conds, g.Equal(x.entries[i], x.entries[i%x.rows()*x.rows()+i/x.rows()]))
 	}
@@ -101,7 +102,7 @@ func (l *lowering) holds(d domain, x array) expr.Node {
 // listedRows is a set of vectors as a region.
 func (l *lowering) listedRows(set choices, at syntax.Node) region {
 	g := l.g
-	rows := mapped(set.items, func(item value) array {
+	rows := slicex.Map(set.items, func(item value) array {
 		row, ok := item.(array)
 		if first, _ := set.items[0].(array); !ok || !row.isVector() || !slices.Equal(row.dims, first.dims) {
 			panic(syntax.Errorf(at.Pos(), "%s should hold numbers, or vectors of one length", syntax.Quote(at)))
@@ -111,7 +112,7 @@ func (l *lowering) listedRows(set choices, at syntax.Node) region {
 	return region{
 		dims: rows[0].dims,
 		contains: func(x []expr.Node) expr.Node {
-			return g.Or(mapped(rows, func(row array) expr.Node { return g.Same(x, row.entries) })...)
+			return g.Or(slicex.Map(rows, func(row array) expr.Node { return g.Same(x, row.entries) })...)
 		},
 		hint: func(raw []expr.Node) ([]expr.Node, expr.Node) {
 			distance := func(p []expr.Node) expr.Node { return l.squaredNorm(g.Difference(raw, p)) }

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
@@ -15,7 +16,7 @@ type Fixed struct {
 
 // Fixed lists the variables of the shape in order.
 func (s Shape) Fixed() []Fixed {
-	return mapped(s.choices, func(c choice) Fixed { return Fixed{c.name, c.text, c.isSize, int(c.index)} })
+	return slicex.Map(s.choices, func(c choice) Fixed { return Fixed{c.name, c.text, c.isSize, int(c.index)} })
 }
 
 // Resized is s with some other sizes. Each size is moved into its range, which may depend on those before it.

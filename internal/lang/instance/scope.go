@@ -3,6 +3,7 @@ package instance
 import (
 	"encoding/binary"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -96,7 +97,7 @@ type callKey struct {
 // does not use, or uses only under a guard, is not evaluated either.
 func (l *lowering) call(e *term.Call, in *env) value {
 	params := l.eval(e.Function, in).(function).home
-	args := mapped(e.Args, func(arg term.Expr) value { return l.eval(arg, in) })
+	args := slicex.Map(e.Args, func(arg term.Expr) value { return l.eval(arg, in) })
 	text, lasting := l.keyOf(args)
 	key, calls := callKey{e.Def, text, l.probing}, params.calls
 	if v, ok := calls[key]; ok && lasting {

@@ -3,6 +3,7 @@ package instance
 import (
 	"math"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -44,7 +45,7 @@ func (l *lowering) sequence(d *term.Definition, home *env) *sequence {
 // terms lowers w[t], or the slice w[a..b].
 func (l *lowering) terms(seq *sequence, e *term.Index, in *env) value {
 	indices, dims := l.positions(e.Positions[0], in)
-	terms := mapped(indices, func(index expr.Node) operand {
+	terms := slicex.Map(indices, func(index expr.Node) operand {
 		return operand{l.term(seq, e, l.asKnown(index, e.Positions[0], "the index of a seq")), e}
 	})
 	if dims == nil {

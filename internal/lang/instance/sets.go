@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
@@ -105,7 +106,7 @@ func hull(c *call) value {
 		nearest := slices.Repeat([]expr.Node{g.Unknown("a projection that is none of the points of a hull")}, len(x))
 		for _, p := range rows {
 			c.spend(len(a.entries))
-			obtuse := mapped(rows, func(y []expr.Node) expr.Node { return g.LessEq(g.Dot(g.Difference(x, p), g.Difference(y, p)), zero) })
+			obtuse := slicex.Map(rows, func(y []expr.Node) expr.Node { return g.LessEq(g.Dot(g.Difference(x, p), g.Difference(y, p)), zero) })
 			nearest = g.Either(g.And(obtuse...), p, nearest)
 		}
 		return nearest

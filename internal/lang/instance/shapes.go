@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -37,7 +38,7 @@ type choice struct {
 
 // String gives "F = gaussian, d = 2", or "" if nothing is fixed.
 func (s Shape) String() string {
-	return strings.Join(mapped(s.choices, func(c choice) string { return c.name + " = " + c.text }), ", ")
+	return strings.Join(slicex.Map(s.choices, func(c choice) string { return c.name + " = " + c.text }), ", ")
 }
 
 // Integer is the value of a variable, if the shape fixes it as a whole number.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -82,16 +83,16 @@ func (s speller) phrase(e syntax.Expr) phrase {
 	case *syntax.Binary:
 		return joined(s.phrase(e.X), e.Op, s.phrase(e.Y))
 	case *syntax.List:
-		return word("[" + strings.Join(mapped(mapped(e.Items, s.phrase), phrase.String), ", ") + "]")
+		return word("[" + strings.Join(slicex.Map(slicex.Map(e.Items, s.phrase), phrase.String), ", ") + "]")
 	case *syntax.Call:
-		args := mapped(e.Args, s.phrase)
+		args := slicex.Map(e.Args, s.phrase)
 		switch name := e.Fun.String(); {
 		case name == "len":
 			return word(strconv.Itoa(s.length))
 		case name == "dot" && args[0].isZero():
 			return phrase{times: new(big.Rat)}
 		default:
-			return word(name + "(" + strings.Join(mapped(args, phrase.String), ", ") + ")")
+			return word(name + "(" + strings.Join(slicex.Map(args, phrase.String), ", ") + ")")
 		}
 	}
 	return word(e.String())

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -87,7 +88,7 @@ func (l *lowering) walk(strict bool) (complete bool) {
 		l.attempt(func() {
 			l.stmt(stmt)
 			if strict {
-				l.checkReached(mapped(l.out.Steps[before:], func(s problem.Step) expr.Node { return s.Cond })...)
+				l.checkReached(slicex.Map(l.out.Steps[before:], func(s problem.Step) expr.Node { return s.Cond })...)
 			}
 		})
 		for _, step := range l.out.Steps[before:] {

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -31,7 +32,7 @@ func (c *call) support(f family) numbers {
 			rivals = irrational
 		}
 		c.spend(len(rivals))
-		isNew := g.And(mapped(rivals, func(earlier expr.Node) expr.Node { return c.differs(earlier, atom) })...)
+		isNew := g.And(slicex.Map(rivals, func(earlier expr.Node) expr.Node { return c.differs(earlier, atom) })...)
 		if g.Op(isNew) == expr.OpFalse {
 			continue
 		}

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/calculus"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/interpolation"
@@ -133,7 +134,7 @@ func (f *tabulated) demand(p calculus.Property) {
 }
 
 func (f *tabulated) valueAt(x []expr.Node) expr.Node {
-	return f.l.g.Total(mapped(f.terms, func(t *table) expr.Node {
+	return f.l.g.Total(slicex.Map(f.terms, func(t *table) expr.Node {
 		f.l.spend(len(t.Rows))
 		return t.valueAt(f.l.g, x)
 	})...)
@@ -170,7 +171,7 @@ func (f *tabulated) lists(x, v []expr.Node) expr.Node {
 		if f.l.spend(len(x)); len(terms) == 0 {
 			return g.Same(left, slices.Repeat([]expr.Node{g.Int(0)}, len(x)))
 		}
-		return g.Or(mapped(terms[0].Rows, func(row interpolation.Row) expr.Node {
+		return g.Or(slicex.Map(terms[0].Rows, func(row interpolation.Row) expr.Node {
 			return g.And(g.Same(x, row.X), from(terms[1:], g.Difference(left, row.Gradient)))
 		})...)
 	}

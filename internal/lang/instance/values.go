@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
@@ -53,10 +54,6 @@ func generate[T any](n int, item func(i int) T) []T {
 	return items
 }
 
-func mapped[S, T any](items []S, f func(S) T) []T {
-	return generate(len(items), func(i int) T { return f(items[i]) })
-}
-
 func (a array) isNumber() bool { return len(a.dims) == 0 }
 func (a array) isVector() bool { return len(a.dims) == 1 }
 func (a array) isMatrix() bool { return len(a.dims) == 2 }
@@ -68,7 +65,7 @@ func (a array) row(i int) []expr.Node { return a.entries[i*a.cols() : (i+1)*a.co
 
 // each applies f to every entry.
 func (a array) each(f func(expr.Node) expr.Node) array {
-	return array{dims: a.dims, entries: mapped(a.entries, f), pair: a.pair}
+	return array{dims: a.dims, entries: slicex.Map(a.entries, f), pair: a.pair}
 }
 
 func (a array) sort() term.Sort {

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -68,7 +69,7 @@ func (b binding) newVar(name string, d numbers) (x, inside expr.Node) {
 		b.nonNegative[x] = true
 	}
 	// A variable is finite, so an infinite member of a set would be passed over in silence.
-	finite := mapped(d.values, func(v expr.Node) expr.Node {
+	finite := slicex.Map(d.values, func(v expr.Node) expr.Node {
 		if b.g.IsInf(v, 1) || b.g.IsInf(v, -1) {
 			panic(syntax.Errorf(b.at.Pos(), "the entries of %s are finite, so they cannot be listed with inf", b.name))
 		}
@@ -78,7 +79,7 @@ func (b binding) newVar(name string, d numbers) (x, inside expr.Node) {
 }
 
 func (b binding) step(cond expr.Node, block problem.Block, vars []expr.Node) {
-	block.Vars = mapped(vars, b.g.Aux)
+	block.Vars = slicex.Map(vars, b.g.Aux)
 	if block.Kind != problem.Ball {
 		block.Radius = expr.None
 	}
@@ -97,7 +98,7 @@ func (l *lowering) pattern(a array) problem.Value {
 	case a.isNumber():
 		return problem.Value{Var: l.g.Aux(a.entries[0])}
 	case a.isVector():
-		return problem.Value{Items: mapped(a.entries, func(n expr.Node) problem.Value { return l.pattern(scalar(n)) })}
+		return problem.Value{Items: slicex.Map(a.entries, func(n expr.Node) problem.Value { return l.pattern(scalar(n)) })}
 	}
 	return problem.Value{Items: generate(a.rows(), func(i int) problem.Value { return l.pattern(vector(a.row(i))) })}
 }

@@ -3,6 +3,7 @@ package instance
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/term"
 )
@@ -40,7 +41,7 @@ var vectorBuiltins = []builtin{
 	row(sig("norm1", givesNumber, aVector), "the sum of the absolute values", func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Int(1))) }),
 	row(sig("norminf", givesNumber, aVector), "the greatest absolute value", func(c *call) value { return scalar(c.norm(c.vectorAt(0), c.g.Inf())) }),
 	row(sig("logsumexp", givesNumber, aVector), "log(sum(exp(v)))", func(c *call) value {
-		return scalar(c.g.Log(c.g.Total(mapped(c.vectorAt(0), c.g.Exp)...)))
+		return scalar(c.g.Log(c.g.Total(slicex.Map(c.vectorAt(0), c.g.Exp)...)))
 	}),
 	row(sig("softmax", term.EntryForEntry, aVector), "the distribution exp(v)/sum(exp(v))", func(c *call) value {
 		return c.normalized(vector(c.vectorAt(0)).each(c.g.Exp))
@@ -66,21 +67,23 @@ func (l *lowering) normalized(a array) array {
 	return l.knownLaw(a.each(func(x expr.Node) expr.Node { return l.g.Div(x, total) }))
 }
 
-func (l *lowering) squaredNorm(v []expr.Node) expr.Node { return l.g.Total(mapped(v, l.g.Square)...) }
+func (l *lowering) squaredNorm(v []expr.Node) expr.Node {
+	return l.g.Total(slicex.Map(v, l.g.Square)...)
+}
 
 func (l *lowering) norm(v []expr.Node, p expr.Node) expr.Node {
 	g := l.g
 	if g.IsInt(p, 2) {
 		return g.Sqrt(l.squaredNorm(v))
 	}
-	sizes, greatest := mapped(v, g.Abs), g.Int(0)
+	sizes, greatest := slicex.Map(v, g.Abs), g.Int(0)
 	if len(v) > 0 && !g.IsReal(p) {
 		greatest = g.Combine(expr.OpMaxOver, sizes)
 	}
 	if g.IsInf(p, 1) {
 		return greatest
 	}
-	powers := mapped(sizes, func(x expr.Node) expr.Node { return g.Pow(x, p) })
+	powers := slicex.Map(sizes, func(x expr.Node) expr.Node { return g.Pow(x, p) })
 	finite := g.Require(g.Less(g.Int(0), p), g.Pow(g.Total(powers...), g.Div(g.Int(1), p)), "the order of a norm must be positive")
 	return g.If(g.Equal(p, g.Inf()), greatest, finite)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -12,7 +13,7 @@ import (
 )
 
 // Witnesses are the claim's witness lines, in the form that At reads.
-func (c *Claim) Witnesses() []map[string]string { return mapped(c.witnesses, maps.Clone) }
+func (c *Claim) Witnesses() []map[string]string { return slicex.Map(c.witnesses, maps.Clone) }
 
 // readWitnesses turns each witness line into a point, and checks that At accepts it.
 func (c *Claim) readWitnesses() (errs syntax.ErrorList) {
@@ -54,7 +55,7 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 	plain := true
 	for s := range resolve.Reach(resolve.NamesIn(e)) {
 		plain = plain && (s.Kind == resolve.Builtin || s.Kind == resolve.Local)
-		if s.Kind == resolve.Variable && l.variables[s] == nil && slices.Contains(mapped(resolve.NamesIn(e), resolve.SymbolOf), s) {
+		if s.Kind == resolve.Variable && l.variables[s] == nil && slices.Contains(slicex.Map(resolve.NamesIn(e), resolve.SymbolOf), s) {
 			panic(syntax.Errorf(e.Pos(), "the value of %s uses %s, which the witness has not given yet", name, s.Name))
 		}
 	}
@@ -76,7 +77,7 @@ func (l *lowering) witnessText(name *syntax.Name, typed term.Expr) string {
 	if len(l.out.Vars) > 0 {
 		panic(syntax.Errorf(e.Pos(), "the value of %s depends on %s, which the witness has not given yet", name, l.out.Vars[0].Name))
 	}
-	texts := mapped(a.entries, func(n expr.Node) string { return l.g.Format(n) })
+	texts := slicex.Map(a.entries, func(n expr.Node) string { return l.g.Format(n) })
 	return l.pattern(array{dims: a.dims, entries: generate(len(texts), l.g.Var)}).Write(texts)
 }
 

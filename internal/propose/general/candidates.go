@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -78,7 +79,7 @@ func (s *solver) uncancelled(z *reduce.Normalizer, conds []node, f node, points 
 	if s.Atom(f).Kind == reduce.Formula {
 		return points
 	}
-	left := s.pointsOf(mapped(conds, func(c node) node {
+	left := s.pointsOf(slicex.Map(conds, func(c node) node {
 		if c = z.Normal(c); s.isComparison(c) && s.G.IsReal(c) && s.mentions(c, reduce.Value) {
 			return s.Simplify(s.G.Sub(s.G.Arg(c, 0), s.G.Arg(c, 1)))
 		}
@@ -142,7 +143,7 @@ func (s *solver) candidates(g goal, st state, z *reduce.Normalizer, r reach) (fo
 		found = s.instances(g, st, candidate{fact: s.Holds(truth), why: s.hypothesis(truth)}, nil, r, found)
 	}
 	found = slices.Concat(found, s.constrainedMinima(g), s.tangentsOfPsi(g))
-	mentioned := append(roots(g), mapped(found, func(c candidate) node { return c.fact })...)
+	mentioned := append(roots(g), slicex.Map(found, func(c candidate) node { return c.fact })...)
 	for _, f := range s.functions(g) {
 		points := s.pointsOf(mentioned, f.node)
 		if r > ownPoints {

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -19,12 +20,12 @@ func (s *solver) telling(sum node, reason string) candidate {
 // not hints count only if they bring no new total.
 func (u *summation) summedFacts(hints bool) (sums []candidate) {
 	v, g := u.inner, u.inner.G
-	_, known := u.outer.connected(append(mapped(u.moments, func(m moment) node { return m.value }), u.show)...)
+	_, known := u.outer.connected(append(slicex.Map(u.moments, func(m moment) node { return m.value }), u.show)...)
 	for _, c := range v.facts {
 		if c.moves == nil || !isFree(c) || !v.isComparison(c.fact) || !v.occurs(u.index, c.fact) || hints != v.isHint(c) && hints {
 			continue
 		}
-		for _, w := range with(mapped(u.weights(), func(m moment) node { return m.term }), g.Int(1)) {
+		for _, w := range with(slicex.Map(u.weights(), func(m moment) node { return m.term }), g.Int(1)) {
 			sum := u.weighted(c.fact, w)
 			totals := filtered(v.AtomsIn(u.outer.z.Normal(sum)), func(n node) bool { return v.Atom(n).Kind == reduce.Total })
 			isNew := func(n node) bool { return !slices.Contains(known, n) }

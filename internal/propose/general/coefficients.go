@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
 )
@@ -106,9 +107,9 @@ func (f *fit) solve(level richness) (guess, bool) {
 	if !f.choose(level, sides[0].region) {
 		return guess{}, false
 	}
-	f.program = floats.NewProgram(f.inner.Meter, mapped(f.unknowns, func(x unknown) float64 { return 1 + float64(f.inner.size(x.formula))/8 }))
+	f.program = floats.NewProgram(f.inner.Meter, slicex.Map(f.unknowns, func(x unknown) float64 { return 1 + float64(f.inner.size(x.formula))/8 }))
 	for _, s := range sides {
-		s.parts = mapped(slices.Concat([]node{s.constant}, mapped(f.moments, s.of), f.slopes, mapped(f.unknowns, func(x unknown) node { return x.formula })), s.region.Compile)
+		s.parts = slicex.Map(slices.Concat([]node{s.constant}, slicex.Map(f.moments, s.of), f.slopes, slicex.Map(f.unknowns, func(x unknown) node { return x.formula })), s.region.Compile)
 		for _, p := range s.region.Samples(firstRows) {
 			f.addRow(s, p, false)
 		}
@@ -181,7 +182,7 @@ func (f *fit) guess(solution []*big.Rat, region *floats.Region) guess {
 			found.coefficients[x.moment] = g.Add(found.coefficients[x.moment], g.Mul(g.Rat(solution[k]), x.formula))
 		}
 	}
-	found.coefficients = mapped(found.coefficients, s.shortest)
+	found.coefficients = slicex.Map(found.coefficients, s.shortest)
 	for _, n := range s.singular(append(slices.Clip(found.coefficients), f.gap)...) {
 		positive, negative := g.Less(g.Int(0), n), g.Less(n, g.Int(0))
 		switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -92,7 +93,7 @@ func (v *view) isHint(c candidate) bool {
 
 // bearing is some facts, after the bounds on their atoms and on those of the conclusion, and the signs that keep them all regular.
 func (v *view) bearing(all, facts []candidate) []candidate {
-	conds := append(mapped(facts, v.normal), v.z.Normal(v.goal.Show))
+	conds := append(slicex.Map(facts, v.normal), v.z.Normal(v.goal.Show))
 	atoms, divisors := v.AtomsIn(conds...), v.AtomsIn(v.singular(conds...)...)
 	return append(filtered(all, func(c candidate) bool {
 		own := v.atomsOf(v.normal(c))
@@ -145,7 +146,7 @@ func (v *view) price(c candidate) int {
 // only enclosures and algebra, and with a negative one only multipliers.
 func (v *view) scalar(facts []candidate, budget int64) []kernel.Record {
 	g, places := v.goal, make([]int, len(facts))
-	g.Facts = slices.Concat(g.Facts, mapped(facts, func(c candidate) node { return c.fact }))
+	g.Facts = slices.Concat(g.Facts, slicex.Map(facts, func(c candidate) node { return c.fact }))
 	for k := range places {
 		places[k] = len(v.goal.Facts) + k
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -108,7 +109,7 @@ func (s *solver) valued(g goal, c node) node {
 			values[n] = value
 		}
 	}
-	return s.G.With(c, mapped(s.G.Args(c), func(side node) node { return s.shortest(s.G.Substitute(side, values)) })...)
+	return s.G.With(c, slicex.Map(s.G.Args(c), func(side node) node { return s.shortest(s.G.Substitute(side, values)) })...)
 }
 
 // outlineAddUp gives the inequality at one index, what is left to say of its proof, and its sum.

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -122,9 +123,9 @@ func (f *template) addStates(size node) {
 	case f.summand != expr.None:
 		squares = append(squares, perStep(f.weight()))
 	case len(squares) == 0 && !f.varies:
-		squares = mapped(values, perStep)
+		squares = slicex.Map(values, perStep)
 	case len(values) == 0 && !f.varies && slices.ContainsFunc(f.AtomsIn(f.goal.Show), isSlope):
-		values = mapped(squares, func(n node) node { return g.Mul(n, size) })
+		values = slicex.Map(squares, func(n node) node { return g.Mul(n, size) })
 	}
 	var distances []node
 	for _, d := range f.states {

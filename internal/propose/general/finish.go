@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -50,7 +51,7 @@ func (p *program) finish(st state, c *multipliers.Certificate) *proof {
 	}
 	return p.steps(p.goal, st, moves, func(g goal) *proof {
 		used = filtered(used, func(c candidate) bool { return slices.Contains(g.Facts, c.fact) })
-		done := &proof{move: by(reduce.Scalar), goal: g, facts: mapped(used, func(c candidate) int { return slices.Index(g.Facts, c.fact) })}
+		done := &proof{move: by(reduce.Scalar), goal: g, facts: slicex.Map(used, func(c candidate) int { return slices.Index(g.Facts, c.fact) })}
 		// The certificate's numbers of the variables are those of the whole program, and the plan's those of this goal.
 		wide, narrow := p.Scalar(g, done.facts, p.reduced.Atoms...), p.Scalar(g, done.facts)
 		_ = p.Last(wide.Problem, kernel.CheckBudget, func(k *kernel.Kernel, goal kernel.Goal) {

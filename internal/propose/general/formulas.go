@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
 )
@@ -28,10 +29,10 @@ func (s *solver) addends(n node) (parts []node) {
 	g, args := s.G, s.G.Args(n)
 	switch g.Op(n) {
 	case expr.OpAdd, expr.OpSub, expr.OpNeg:
-		return slices.Concat(mapped(args, s.addends)...)
+		return slices.Concat(slicex.Map(args, s.addends)...)
 	case expr.OpMul:
 		for _, left := range s.addends(args[0]) {
-			parts = append(parts, mapped(s.addends(args[1]), func(right node) node { return g.Mul(left, right) })...)
+			parts = append(parts, slicex.Map(s.addends(args[1]), func(right node) node { return g.Mul(left, right) })...)
 		}
 		return parts[:min(len(parts), mostUnknowns)]
 	case expr.OpPowInt:
@@ -39,7 +40,7 @@ func (s *solver) addends(n node) (parts []node) {
 			return []node{g.Square(parts[0]), g.Mul(parts[0], parts[1]), g.Square(parts[1])}
 		}
 	case expr.OpDiv:
-		return mapped(s.addends(args[0]), func(top node) node { return g.Div(top, args[1]) })
+		return slicex.Map(s.addends(args[0]), func(top node) node { return g.Div(top, args[1]) })
 	}
 	return []node{n}
 }
@@ -68,9 +69,9 @@ func (u *summation) pieces(n node) (pieces []node) {
 // choose sets the slopes and the unknowns. It reports whether they are worth a program.
 func (f *fit) choose(level richness, region *floats.Region) bool {
 	v, g := f.outer, f.outer.G
-	variables := filtered(mapped(f.moments, func(m moment) node { return m.variable }), func(n node) bool { return n != expr.None })
+	variables := filtered(slicex.Map(f.moments, func(m moment) node { return m.variable }), func(n node) bool { return n != expr.None })
 	facts, _ := v.connected(append(slices.Clip(variables), f.show)...)
-	hypotheses := mapped(filtered(facts, func(c candidate) bool {
+	hypotheses := slicex.Map(filtered(facts, func(c candidate) bool {
 		n := v.normal(c)
 		return isFree(c) && g.Op(n).IsComparison() && slices.ContainsFunc(f.moments, func(m moment) bool { return !f.isCount(m) && slices.Contains(v.AtomsIn(n), m.variable) })
 	}), func(c candidate) node { return f.straightened(v.normal(c)) })
@@ -79,7 +80,7 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 	} else if level == unaided {
 		hypotheses = nil
 	}
-	inTerms, bound := v.AtomsIn(mapped(f.moments, func(m moment) node { return m.term })...), v.AtomsIn(hypotheses...)
+	inTerms, bound := v.AtomsIn(slicex.Map(f.moments, func(m moment) node { return m.term })...), v.AtomsIn(hypotheses...)
 	var free []int
 	var straight []node
 	for k, m := range f.moments {
@@ -131,7 +132,7 @@ func (f *fit) formulas(level richness, hypotheses []node) []node {
 	v, g := f.outer, f.outer.G
 	formulas := append([]node{g.Int(1)}, f.pieces(f.gap)...)
 	times := func(factor node, parts []node) {
-		formulas = append(formulas, mapped(parts, func(part node) node { return g.Mul(factor, part) })...)
+		formulas = append(formulas, slicex.Map(parts, func(part node) node { return g.Mul(factor, part) })...)
 	}
 	for _, m := range f.moments {
 		if m.variable != expr.None && (level > lagrange || f.isCount(m) && g.DependsOn(f.gap, m.variable)) {
@@ -188,7 +189,7 @@ func (f *fit) touchingFormulas() (formulas []node) {
 							parts = append(parts, part, g.Mul(part, at))
 						}
 					}
-					formulas = append(formulas, mapped(parts, func(part node) node { return g.Mul(factor, part) })...)
+					formulas = append(formulas, slicex.Map(parts, func(part node) node { return g.Mul(factor, part) })...)
 					formulas = append(formulas, g.Mul(at, value), value)
 				}
 				// A line that meets the tangent plane at a threshold and at the mean.
@@ -212,13 +213,13 @@ func (f *fit) touchingFormulas() (formulas []node) {
 // distinct keeps, from the shortest on, the formulas that mostly have a value and are no multiple of another.
 func (f *fit) distinct(region *floats.Region, formulas []node) (kept []node) {
 	v := f.outer
-	formulas = with(nil, mapped(with(nil, formulas...), v.shortest)...)
+	formulas = with(nil, slicex.Map(with(nil, formulas...), v.shortest)...)
 	slices.SortStableFunc(formulas, func(a, b node) int { return cmp.Compare(v.size(a), v.size(b)) })
 	points := region.Samples(fewSamples)
 	var seen [][]float64
 	for _, n := range with([]node{v.G.Int(1)}, formulas...) {
 		compiled := region.Compile(n)
-		values := mapped(points, compiled.At)
+		values := slicex.Map(points, compiled.At)
 		first := slices.IndexFunc(values, func(x float64) bool { return floats.IsFinite(x) && x != 0 })
 		if first < 0 || 4*len(filtered(values, floats.IsFinite)) < len(values) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
 )
@@ -49,7 +50,7 @@ func (u *summation) gaps() (gaps []node) {
 // roughness counts what makes the slopes of a gap hard on the scalar prover: roots, and the cases in which they have no value.
 func (u *summation) roughness(gap node) int {
 	v, g := u.outer, u.outer.G
-	slopes := append(mapped(u.moments, func(m moment) node { return u.slope(gap, m) }), gap)
+	slopes := append(slicex.Map(u.moments, func(m moment) node { return u.slope(gap, m) }), gap)
 	region := v.region(u.show)
 	return len(filtered(v.singular(slopes...), func(n node) bool { return !region.Seems(g.Less(g.Int(0), n)) })) +
 		len(filtered(g.Reachable(slopes...), func(n node) bool { return (g.Op(n) == expr.OpSqrt || g.Op(n) == expr.OpPow) && !g.IsConstant(n) }))

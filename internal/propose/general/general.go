@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -159,7 +160,7 @@ func (s *solver) heading(o reduce.Obligation, all []reduce.Obligation) string {
 		text = s.printer(o.Goal).text(o.Show)
 	}
 	if len(o.Case) > 0 {
-		text += ", for " + strings.Join(mapped(o.Case, func(v reduce.Named) string { return v.Name + " = " + s.G.Format(v.Term) }), ", ")
+		text += ", for " + strings.Join(slicex.Map(o.Case, func(v reduce.Named) string { return v.Name + " = " + s.G.Format(v.Term) }), ", ")
 	}
 	return "to show " + text + ":"
 }
@@ -177,15 +178,7 @@ func (s *solver) left(o reduce.Obligation) string {
 }
 
 func indented(lines []string) []string {
-	return mapped(lines, func(line string) string { return "  " + line })
-}
-
-func mapped[S, T any](items []S, f func(S) T) []T {
-	result := make([]T, len(items))
-	for i, item := range items {
-		result[i] = f(item)
-	}
-	return result
+	return slicex.Map(lines, func(line string) string { return "  " + line })
 }
 
 func filtered[T any](items []T, keep func(T) bool) []T {

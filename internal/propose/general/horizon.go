@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
@@ -218,7 +219,7 @@ func (s *solver) clock(g goal) node { return s.named(g, numberSort, "t", "k", "n
 
 // horizonOf is the symbol by which the values of a conclusion move, the newest if there are several.
 func (s *solver) horizonOf(c node) node {
-	bases := filtered(mapped(s.datedIn(c), func(d dated) node { return d.base }), func(n node) bool { return s.Atom(n).IsSymbol() })
+	bases := filtered(slicex.Map(s.datedIn(c), func(d dated) node { return d.base }), func(n node) bool { return s.Atom(n).IsSymbol() })
 	return slices.Max(append(bases, expr.None))
 }
 

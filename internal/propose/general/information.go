@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -72,7 +73,7 @@ func (s *solver) gap(c node) node { return s.G.Sub(s.G.Arg(c, 1), s.G.Arg(c, 0))
 func (s *solver) newLinearProgram(g goal, conds []node, numbers ...node) *linearProgram {
 	z := s.Normalizer(g)
 	normal := func(c node) node { return z.Normal(s.gap(c)) }
-	p := &linearProgram{ground: newGround(s.Terms, append(mapped(conds, normal), numbers...)...), goal: g, conds: conds}
+	p := &linearProgram{ground: newGround(s.Terms, append(slicex.Map(conds, normal), numbers...)...), goal: g, conds: conds}
 	for _, c := range conds {
 		p.facts = append(p.facts, shannon.Fact{Form: p.form(normal(c)), Zero: s.G.Op(c) == expr.OpEqual})
 	}
@@ -173,7 +174,7 @@ func (s *solver) bySums(g goal, sums [][]candidateSummand) *proof {
 	// The ranges of the parameters show that a part such as log(m) is finite.
 	used = with(used, filtered(g.Facts, func(c node) bool { return s.isComparison(c) && s.hasOnlySymbols(c) })...)
 	return s.steps(g, state{}, moves, func(g goal) *proof {
-		done := &proof{move: by(reduce.Scalar), goal: g, facts: mapped(used, func(c node) int { return slices.Index(g.Facts, c) })}
+		done := &proof{move: by(reduce.Scalar), goal: g, facts: slicex.Map(used, func(c node) int { return slices.Index(g.Facts, c) })}
 		reduced := s.Scalar(g, done.facts)
 		_ = s.Last(reduced.Problem, kernel.CheckBudget, func(k *kernel.Kernel, goal kernel.Goal) {
 			done.records = combinations(k, goal, sums, func(fact node) node { return reduced.Problem.Steps[slices.Index(used, fact)].Cond })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 )
 
@@ -38,7 +39,7 @@ func randomTable(random *rand.Rand, chain bool) (table [16]float64) {
 	chance := func() float64 { return []float64{0, 1, 0.5, random.Float64()}[random.IntN(4)] }
 	table[0] = 1
 	for coin := range 4 {
-		chances := mapped(make([]int, 1<<coin), func(int) float64 { return chance() })
+		chances := slicex.Map(make([]int, 1<<coin), func(int) float64 { return chance() })
 		for earlier := range 1 << coin {
 			p := chances[earlier]
 			if chain && coin == 2 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -20,7 +21,7 @@ func (p *printer) information(n node) string {
 	if !ok {
 		return ""
 	}
-	lists := mapped(gr.operands(t), p.variables)
+	lists := slicex.Map(gr.operands(t), p.variables)
 	text := "I(" + lists[0] + "; " + lists[1]
 	if t.A == t.B {
 		text = "H(" + lists[0]
@@ -33,7 +34,7 @@ func (p *printer) information(n node) string {
 
 // variables lists those of a random variable in the order of the claim. The output of a channel W at X is W(X).
 func (p *printer) variables(x node) string {
-	return strings.Join(mapped(slices.Sorted(slices.Values(p.Members(x))), func(member node) string {
+	return strings.Join(slicex.Map(slices.Sorted(slices.Values(p.Members(x))), func(member node) string {
 		a := p.Atom(member)
 		if a.Kind != reduce.Output {
 			return a.Name
@@ -55,7 +56,7 @@ func (p *printer) sums(sums [][]candidateSummand) []string {
 }
 
 func (p *printer) sum(sum []candidateSummand) []string {
-	switch terms := mapped(sum, p.summand); len(terms) {
+	switch terms := slicex.Map(sum, p.summand); len(terms) {
 	case 0:
 		return []string{"the difference is 0, once each term is written in joint entropies"}
 	case 1:

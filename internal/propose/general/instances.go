@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -49,7 +50,7 @@ func (s *solver) instances(g goal, st state, c candidate, at []node, r reach, fo
 		}
 	default:
 		why := c.why
-		c.why = func(p *printer) string { return why(p) + " at " + strings.Join(mapped(at, p.text), " and ") }
+		c.why = func(p *printer) string { return why(p) + " at " + strings.Join(slicex.Map(at, p.text), " and ") }
 		found = append(found, c)
 	}
 	return found

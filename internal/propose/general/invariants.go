@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -17,7 +18,7 @@ func (s *solver) ownInvariant(g goal, st state, cond node, how func(goal) *proof
 		return nil
 	}
 	from := expr.None
-	for _, base := range append(mapped(s.datedIn(g.Show), func(d dated) node { return d.base }), s.G.Int(0)) {
+	for _, base := range append(slicex.Map(s.datedIn(g.Show), func(d dated) node { return d.base }), s.G.Int(0)) {
 		if k, ok := s.lead(g, base, horizon); ok && base != horizon && (from == expr.None || s.G.IsConstant(from)) {
 			from = s.shifted(base, k)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
@@ -84,7 +85,7 @@ func (v *view) inside(scope reduce.Scope) (_ *view, i node) {
 }
 
 func (s *solver) freshIndex(g goal) node {
-	taken := mapped(s.find(roots(g), reduce.NumberSymbol, reduce.VectorSymbol), func(n node) string { return s.Atom(n).Name })
+	taken := slicex.Map(s.find(roots(g), reduce.NumberSymbol, reduce.VectorSymbol), func(n node) string { return s.Atom(n).Name })
 	for primes := ""; ; primes += "'" {
 		for _, name := range []string{"i", "j", "l"} {
 			if i := s.Symbol(name+primes, s.Sort(s.G.Int(0))); !slices.Contains(taken, name+primes) && s.IsFresh(i, g) {
@@ -186,7 +187,7 @@ type signKey struct {
 // connected lists the facts that share an atom with some normal terms, or with such a fact, and all their atoms in the order of drawing.
 func (v *view) connected(terms ...node) (facts []candidate, atoms []node) {
 	atoms = v.AtomsIn(terms...)
-	own := mapped(v.normals, v.atomsOf)
+	own := slicex.Map(v.normals, v.atomsOf)
 	// The range of an index says nothing, unless the index is used as a number.
 	idle := filtered(v.indices, func(i node) bool { return !slices.Contains(atoms, i) && v.Atom(i).IsSymbol() })
 	kept, everything := make([]bool, len(own)), len(atoms) == 0
@@ -252,7 +253,7 @@ func (v *view) region(terms ...node) *floats.Region {
 }
 
 func (v *view) regionOf(atoms []node, facts []candidate, terms ...node) *floats.Region {
-	r := floats.NewRegion(v.G, v.Meter, atoms, mapped(facts, func(c candidate) node {
+	r := floats.NewRegion(v.G, v.Meter, atoms, slicex.Map(facts, func(c candidate) node {
 		// What stands on both sides of a sum would drown the rest in rounding.
 		if _, isSum := v.reasons[c.fact]; isSum && v.G.Op(v.normal(c)).IsComparison() {
 			return v.cancelled(v.normal(c))
@@ -283,11 +284,11 @@ func (s *solver) moved(n, from, to node) node {
 	case !s.occurs(from, n):
 		return n
 	case a.Kind == "":
-		return s.G.With(n, mapped(a.Args, again)...)
+		return s.G.With(n, slicex.Map(a.Args, again)...)
 	case a.Kind.Binds():
 		return s.Bind(a.Kind, s.ScopeOf(a), func(x node) node { return again(s.Open(n, x)) })
 	default:
-		return s.Make(a.Kind, mapped(a.Args, again)...)
+		return s.Make(a.Kind, slicex.Map(a.Args, again)...)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
@@ -212,7 +213,7 @@ func (s *solver) withRanges(set, all []citation) []citation {
 
 // citing proves the lemmas only once the conclusion is seen to follow from them.
 func (s *solver) citing(g goal, set []citation) *proof {
-	_, left := s.Apply(g, reduce.Have, s.G.And(mapped(set, func(c citation) node { return c.says })...))
+	_, left := s.Apply(g, reduce.Have, s.G.And(slicex.Map(set, func(c citation) node { return c.says })...))
 	if len(left) == 1 && s.fromSteps(left[0]) == nil {
 		return nil
 	}
@@ -259,7 +260,7 @@ func (s *solver) proveLemma(g goal, own []node, cited citation) *proof {
 	s.aided = false
 	defer func() { s.aided = true }()
 	if len(steps) > 0 {
-		says := mapped(steps, func(part *term.Claim) node { return s.conclusionOf(part, cited.values) })
+		says := slicex.Map(steps, func(part *term.Claim) node { return s.conclusionOf(part, cited.values) })
 		if !c.doBy(by(reduce.Have, s.G.And(says...)), func(debt goal) *proof { return s.prove(debt, state{}) }) {
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/number/poly"
@@ -28,7 +29,7 @@ type linear struct {
 
 func (p *program) linearized(k *kernel.Kernel) *linear {
 	l := &linear{Problem: p.reading.Problem, own: len(p.reading.Hypotheses), fresh: len(p.reduced.Atoms)}
-	l.Hypotheses, l.Grams = slices.Clone(l.Hypotheses), mapped(l.Grams, func(gram multipliers.Gram) multipliers.Gram { return mapped(gram, slices.Clone) })
+	l.Hypotheses, l.Grams = slices.Clone(l.Hypotheses), slicex.Map(l.Grams, func(gram multipliers.Gram) multipliers.Gram { return slicex.Map(gram, slices.Clone) })
 	k.Exactly(func(r *poly.Ring) {
 		l.copyNonlinear(r)
 		l.liftNumbers(r, p.numberLeaves())
@@ -137,13 +138,13 @@ func (l *linear) liftNumbers(r *poly.Ring, leaves []int) {
 		}
 	}
 	one := poly.Const(big.NewRat(1, 1))
-	if l.Grams, l.numbers = append(l.Grams, gram), mapped(leaves, poly.Var); size > len(leaves) {
+	if l.Grams, l.numbers = append(l.Grams, gram), slicex.Map(leaves, poly.Var); size > len(leaves) {
 		l.numbers = append(l.numbers, one)
 		l.equate(r, poly.Var(gram[size-1][size-1]), one)
 	}
 	for _, c := range l.conditions() {
 		num, den := r.Expand(c.Gap)
-		lifted := mapped(num, func(t poly.Term) poly.Term {
+		lifted := slicex.Map(num, func(t poly.Term) poly.Term {
 			var places []int
 			for i, v := range leaves {
 				places = append(places, slices.Repeat([]int{i}, degree(t.Mono, func(w int) bool { return w == v }))...)

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/multipliers"
@@ -46,7 +47,7 @@ func (u *summation) random(terms ...node) []node {
 func (u *summation) byMultipliers(st state) *proof {
 	v := u.outer
 	candidates := u.averagedCandidates(st)
-	totals := v.AtomsIn(slices.Concat(mapped(candidates, v.normal), v.normals, []node{u.show})...)
+	totals := v.AtomsIn(slices.Concat(slicex.Map(candidates, v.normal), v.normals, []node{u.show})...)
 	for _, scope := range v.scopesOf(totals, true) {
 		for _, total := range totals {
 			if v.Atom(total).Kind != reduce.Total || v.isLaw(scope) || slices.Equal(scope.Range, u.scope.Range) {
@@ -87,7 +88,7 @@ func (u *summation) averagedCandidates(st state) (found []candidate) {
 	v, g, weight := u.inner, u.inner.G, u.weights()[0]
 	at := v.goal.Showing(g.LessEq(g.Total(u.terms()[:len(u.moments)]...), v.gapOf(v.goal.Show)))
 	pointwise := v.candidates(at, st, v.z, ownPoints)
-	pointwise = append(pointwise, u.vanishing(append(mapped(pointwise, v.normal), at.Show))...)
+	pointwise = append(pointwise, u.vanishing(append(slicex.Map(pointwise, v.normal), at.Show))...)
 	for _, c := range v.facts {
 		if c.moves != nil && v.isComparison(c.fact) && !v.isBound(c) {
 			c.why = func(*printer) string { return "the hypothesis" }
@@ -153,7 +154,7 @@ func (u *summation) vanishing(terms []node) (found []candidate) {
 // weighted is a comparison at the index, times a weight and summed.
 func (u *summation) weighted(c, weight node) node {
 	v, g := u.inner, u.inner.G
-	sides := mapped(g.Args(c), func(n node) node {
+	sides := slicex.Map(g.Args(c), func(n node) node {
 		if g.IsInt(n, 0) {
 			return n
 		}

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -130,11 +131,11 @@ func (s *solver) summands(n node) (terms []node) {
 	case expr.OpAdd:
 		return slices.Concat(s.summands(args[0]), s.summands(args[1]))
 	case expr.OpDiv:
-		return mapped(s.summands(args[0]), func(term node) node { return s.G.Div(term, args[1]) })
+		return slicex.Map(s.summands(args[0]), func(term node) node { return s.G.Div(term, args[1]) })
 	case expr.OpMul:
 		if left, right := s.summands(args[0]), s.summands(args[1]); len(left)*len(right) <= mostSplits {
 			for _, x := range left {
-				terms = append(terms, mapped(right, func(y node) node { return s.G.Mul(x, y) })...)
+				terms = append(terms, slicex.Map(right, func(y node) node { return s.G.Mul(x, y) })...)
 			}
 			return terms
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -184,7 +185,7 @@ func (f *template) choose(st state) (weights []node) {
 	}
 	_ = f.Meter.Within(choiceBudget, func() {
 		if values, err := multipliers.Choose(f.Meter, d.problems, variables, multipliers.Options{MaxRaise: 2}); err == nil {
-			weights = mapped(variables, func(v int) node { return g.Rat(values[v]) })
+			weights = slicex.Map(variables, func(v int) node { return g.Rat(values[v]) })
 		}
 	})
 	return weights

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -88,7 +89,7 @@ func (p *printer) text(n node) string {
 		case name == "" && p.TruthIn(n) != expr.None:
 			copies[n] = visit(p.TruthIn(n))
 		case name == "" && a.Kind == "":
-			copies[n] = tidy(out, out.Like(p.G, n, mapped(a.Args, visit)...))
+			copies[n] = tidy(out, out.Like(p.G, n, slicex.Map(a.Args, visit)...))
 		default:
 			if name == "" {
 				name = p.atom(n)
@@ -113,7 +114,7 @@ func (p *printer) isFolded(n node) (equal bool) {
 }
 
 func (p *printer) call(name string, args ...node) string {
-	return name + "(" + strings.Join(mapped(args, p.text), ", ") + ")"
+	return name + "(" + strings.Join(slicex.Map(args, p.text), ", ") + ")"
 }
 
 func (p *printer) atom(n node) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -122,7 +123,7 @@ func (s *solver) newProgram(g goal, st state, z *reduce.Normalizer, candidates [
 		}
 	}
 	// The ranges come first, so that the parameters are numbered as the claim brings them in.
-	ranges := mapped(s.connected(g, z, ofNumbers, atoms), func(i int) candidate { return candidate{fact: g.Facts[i]} })
+	ranges := slicex.Map(s.connected(g, z, ofNumbers, atoms), func(i int) candidate { return candidate{fact: g.Facts[i]} })
 	p.facts = append(ranges, p.facts...)
 	atoms = s.AtomsIn(p.normalForms()...)
 	symbols := filtered(atoms, func(n node) bool { return s.Atom(n).IsSymbol() })
@@ -133,7 +134,7 @@ func (s *solver) newProgram(g goal, st state, z *reduce.Normalizer, candidates [
 		}
 	}
 	all := g
-	all.Facts = slices.Concat(g.Facts, mapped(p.facts, func(c candidate) node { return c.fact }))
+	all.Facts = slices.Concat(g.Facts, slicex.Map(p.facts, func(c candidate) node { return c.fact }))
 	places := make([]int, len(p.facts))
 	for i := range places {
 		places[i] = len(g.Facts) + i
@@ -170,7 +171,7 @@ func (p *program) isNonlinear() (found bool) {
 }
 
 func (p *program) normalForms() []node {
-	return append(mapped(p.facts, func(c candidate) node { return p.z.Normal(c.fact) }), p.z.Normal(p.goal.Show))
+	return append(slicex.Map(p.facts, func(c candidate) node { return p.z.Normal(c.fact) }), p.z.Normal(p.goal.Show))
 }
 
 func (s *solver) normsIn(z *reduce.Normalizer, c node) []node {
@@ -220,8 +221,8 @@ func (p *program) read(k *kernel.Kernel, goal kernel.Goal) (ok bool) {
 		return false
 	}
 	for _, leaves := range p.leaves {
-		p.reading.Grams = append(p.reading.Grams, mapped(leaves, func(u node) []int {
-			return mapped(leaves, func(v node) int { return slices.Index(p.reduced.Atoms, p.z.Normal(p.Dot(u, v))) })
+		p.reading.Grams = append(p.reading.Grams, slicex.Map(leaves, func(u node) []int {
+			return slicex.Map(leaves, func(v node) int { return slices.Index(p.reduced.Atoms, p.z.Normal(p.Dot(u, v))) })
 		}))
 	}
 	return !slices.ContainsFunc(p.reading.Grams, func(gram multipliers.Gram) bool { return slices.Contains(slices.Concat(gram...), -1) })

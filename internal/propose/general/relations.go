@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
@@ -71,7 +72,7 @@ func (s *solver) boundsByRoots(g goal, st state) (*proof, bool) {
 
 // quantities lists the greatest sums of entropies in some conditions, without constant factors, outer ones first.
 func (s *solver) quantities(g goal, conds []node) (found []node) {
-	s.Walk(mapped(conds, s.Normalizer(g).Normal), func(n node) bool {
+	s.Walk(slicex.Map(conds, s.Normalizer(g).Normal), func(n node) bool {
 		if op := s.G.Op(n); op != expr.OpMul && op != expr.OpDiv && op != expr.OpNeg && isEntropic(s.Terms, n) {
 			found = append(found, n)
 			return false
@@ -120,7 +121,7 @@ func (c *comparer) relations(forms []shannon.Form) (kept []relation) {
 		free[i] = shannon.Form{1 + i: ratio(1)}
 	}
 	follows := func(r relation, from []relation) bool {
-		facts := mapped(from, func(r relation) shannon.Fact { return shannon.Fact{Form: r.of(free)} })
+		facts := slicex.Map(from, func(r relation) shannon.Fact { return shannon.Fact{Form: r.of(free)} })
 		certificate, _ := shannon.NewCone(0, len(forms), facts).Derive(r.of(free), c.spend)
 		return certificate != nil
 	}
@@ -149,7 +150,7 @@ func candidateRelations(count int) (all []relation) {
 						r[j] = -int(others >> j & 1)
 					}
 					r[i] = times
-					all = append(all, r, mapped(r, func(c int) int { return -c }))
+					all = append(all, r, slicex.Map(r, func(c int) int { return -c }))
 				}
 			}
 		}
@@ -175,7 +176,7 @@ func (s *solver) byRelations(g goal, st state, p *linearProgram, quantities []no
 	var lines []string
 	explain := func(cond node, certificates ...*shannon.Certificate) {
 		if sum := p.summands(certificates[0]); len(certificates) > 1 || len(sum) > 1 || len(sum) == 1 && words.information(s.gap(cond)) == "" {
-			lines = append(append(lines, words.text(cond)+", since"), indented(words.sums(mapped(certificates, p.summands)))...)
+			lines = append(append(lines, words.text(cond)+", since"), indented(words.sums(slicex.Map(certificates, p.summands)))...)
 		} else if !s.G.IsInt(s.G.Arg(cond, 0), 0) && len(sum) == 1 {
 			lines = append(lines, words.text(cond)+", since the difference is "+words.summand(sum[0]))
 		}
@@ -198,7 +199,7 @@ func (s *solver) byRelations(g goal, st state, p *linearProgram, quantities []no
 		moves = append(moves, by(reduce.Have, s.G.Equal(q, names[same])))
 		replacements = slices.Insert(replacements, 0, by(reduce.Replace, q, names[same]))
 	}
-	forms := mapped(distinct[1:], p.form)
+	forms := slicex.Map(distinct[1:], p.form)
 	for _, r := range c.relations(forms) {
 		moves = append(moves, by(reduce.Have, s.comparison(r, names[1:])))
 		explain(s.comparison(r, distinct[1:]), c.derive(r.of(forms)))

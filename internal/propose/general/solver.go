@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -198,7 +199,7 @@ func roots(g goal) []node { return append([]node{g.Show}, g.Facts...) }
 
 // fresh is a symbol that the goal lacks, with a name that a paper might give it.
 func (s *solver) fresh(g goal, sort reduce.Sort) node {
-	taken := mapped(s.find(roots(g), reduce.NumberSymbol, reduce.VectorSymbol), func(n node) string { return s.Atom(n).Name })
+	taken := slicex.Map(s.find(roots(g), reduce.NumberSymbol, reduce.VectorSymbol), func(n node) string { return s.Atom(n).Name })
 	names := []string{"u", "v", "w"}
 	if sort.Shape == reduce.Number {
 		names = []string{"s", "t", "r"}

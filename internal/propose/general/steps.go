@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/prove"
@@ -105,7 +106,7 @@ func (s *solver) abbreviated(g goal, st state, long, facts []node) *proof {
 	}
 	short := s.fresh(g, s.Sort(long[0]))
 	// What its normal form needs is shown first, while no equation is in the way.
-	moves := mapped(s.Scalar(g.Showing(s.G.Equal(long[0], short)), nil).Owed, func(owed goal) move { return by(reduce.Have, owed.Show) })
+	moves := slicex.Map(s.Scalar(g.Showing(s.G.Equal(long[0], short)), nil).Owed, func(owed goal) move { return by(reduce.Have, owed.Show) })
 	return s.steps(g, st, append(moves, by(reduce.Name, short, long[0]), by(reduce.Replace, long[0], short)), func(next goal) *proof {
 		return s.abbreviated(next, st, long[1:], facts)
 	})

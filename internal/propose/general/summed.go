@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -184,7 +185,7 @@ func (s *solver) replacing(g goal, st state, moves []move, total, value node) (*
 // replacement first shows what the normal form of the total needs, since every later step would owe that.
 func (s *solver) replacement(g goal, total, value node) []move {
 	owed := s.Scalar(g.Showing(s.G.LessEq(total, value)), nil).Owed
-	return append(mapped(owed, func(debt goal) move { return by(reduce.Have, debt.Show) }), by(reduce.Replace, total, value))
+	return append(slicex.Map(owed, func(debt goal) move { return by(reduce.Have, debt.Show) }), by(reduce.Replace, total, value))
 }
 
 // maxima bounds every entry by each maximum, and names an index at which it is reached unless it only helps by being large.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -77,12 +78,12 @@ func (m model) spell(n node) string {
 	case reduce.Function:
 		rows := m.rows(m.goal, m.z, n, m.pointsOf(roots(m.goal), n))
 		column := func(cell func(r row) node) string {
-			return list(mapped(rows, func(r row) string { return m.spell(cell(r)) }))
+			return list(slicex.Map(rows, func(r row) string { return m.spell(cell(r)) }))
 		}
 		return "table(" + column(func(r row) node { return r.point }) + ", " + column(func(r row) node { return m.Make(reduce.Value, n, r.point) }) +
 			", " + column(func(r row) node { return r.slope }) + ")"
 	case reduce.Set:
-		return "hull(" + list(mapped(m.members(m.goal, n), m.spell)) + ")"
+		return "hull(" + list(slicex.Map(m.members(m.goal, n), m.spell)) + ")"
 	}
 	return m.format(m.number(m.z.Normal(n)))
 }
@@ -125,5 +126,5 @@ func (m model) vector(v node) string {
 			}
 		}
 	}
-	return list(mapped(entries, m.format))
+	return list(slicex.Map(entries, m.format))
 }

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -37,7 +38,7 @@ type template struct {
 func (s *solver) termsOf(n node) (found []feature) {
 	g, args := s.G, s.G.Args(n)
 	times := func(xs []feature, y feature) []feature {
-		return mapped(xs, func(x feature) feature { return feature{g.Mul(x.factor, y.factor), g.Mul(x.part, y.part)} })
+		return slicex.Map(xs, func(x feature) feature { return feature{g.Mul(x.factor, y.factor), g.Mul(x.part, y.part)} })
 	}
 	factors := func(n node) []feature {
 		if s.hasOnlySymbols(n) {

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -69,10 +70,10 @@ func (v *view) summation(scope reduce.Scope) *summation {
 	}
 	// Any other total is of no use unless its entries are bound up with theirs.
 	isNear := func(m moment) bool { return overlap(v.AtomsIn(m.value), near) }
-	if entries := mapped(filtered(u.moments, isNear), func(m moment) node { return m.term }); len(entries) > 0 {
+	if entries := slicex.Map(filtered(u.moments, isNear), func(m moment) node { return m.term }); len(entries) > 0 {
 		_, reached := u.inner.connected(entries...)
 		for range 2 {
-			reached = with(reached, v.AtomsIn(mapped(filtered(u.moments, func(m moment) bool { return overlap(u.entriesOf(m.term), reached) }), func(m moment) node { return m.term })...)...)
+			reached = with(reached, v.AtomsIn(slicex.Map(filtered(u.moments, func(m moment) bool { return overlap(u.entriesOf(m.term), reached) }), func(m moment) node { return m.term })...)...)
 		}
 		u.moments = filtered(u.moments, func(m moment) bool {
 			return isNear(m) || overlap(u.entriesOf(m.term), reached) || v.mentions(m.term, reduce.Total)
@@ -103,7 +104,7 @@ func (u *summation) isCount(m moment) bool { return u.inner.G.IsInt(m.term, 1) }
 
 // terms lists those of the moments, and their values.
 func (u *summation) terms() []node {
-	return slices.Concat(mapped(u.moments, func(m moment) node { return m.term }), mapped(u.moments, func(m moment) node { return m.value }), []node{u.show})
+	return slices.Concat(slicex.Map(u.moments, func(m moment) node { return m.term }), slicex.Map(u.moments, func(m moment) node { return m.value }), []node{u.show})
 }
 
 // weights are the moments with a known positive value, of which a mean may be taken.
@@ -157,7 +158,7 @@ func (s *solver) termwise(g goal, st state) (*proof, bool) {
 	}) {
 		return nil, false
 	}
-	sums := mapped(v.scopes(false), v.summation)
+	sums := slicex.Map(v.scopes(false), v.summation)
 	for _, level := range []richness{unaided, lagrange, secants, touching} {
 		for _, u := range sums {
 			for found := range u.guesses(level) {

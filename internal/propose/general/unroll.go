@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -64,7 +65,7 @@ func (s *solver) speaksOfSteps(fact node) (found bool) {
 
 // isAside reports whether a fact is of no use at the instants of the conclusion.
 func (u *unroller) isAside() func(fact node) bool {
-	bases := append(mapped(u.datedIn(u.goal.Show), func(d dated) node { return d.base }), u.G.Int(0))
+	bases := append(slicex.Map(u.datedIn(u.goal.Show), func(d dated) node { return d.base }), u.G.Int(0))
 	return func(fact node) bool {
 		values := u.datedIn(fact)
 		near := func(d dated) bool { return slices.Contains(bases, d.base) }
