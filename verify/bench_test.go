@@ -16,7 +16,7 @@ func BenchmarkCatalog(b *testing.B) {
 
 // BenchmarkCores gives the gain from a second core on one claim, as the ratio of its two lines.
 func BenchmarkCores(b *testing.B) {
-	claim := catalogClaim(b, "efld.prop3")
+	claim := catalogClaim(b, "efld.lemma5")
 	for _, jobs := range []int{1, 2} {
 		b.Run(fmt.Sprint("jobs=", jobs), func(b *testing.B) { benchmarkCheck(b, []*theory.Claim{claim}, jobs) })
 	}
