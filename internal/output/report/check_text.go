@@ -186,9 +186,12 @@ func (p *checkScreen) constant(c wire.Constant) {
 	} else {
 		p.point("at", c.Point)
 	}
-	if c.Proved != nil {
+	switch {
+	case c.Proved != nil:
 		p.field("proved", "for "+c.Name+" = "+*c.Proved)
-	} else {
+	case c.Model != nil:
+		p.field("proved", "for no value: a generalization bound can only be refuted")
+	default:
 		p.field("proved", "for no value")
 	}
 	if c.Detail != "" {

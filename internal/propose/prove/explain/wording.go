@@ -124,7 +124,7 @@ var wordings = map[string]wording{
 	}},
 	"margin": {"", func(e *explainer, d *derivation) string { return "the difference is at least " + e.term(d, 0) }},
 	"every":  {"", func(e *explainer, d *derivation) string { return "take any index " + e.format(d.Goal.Next()) }},
-	"sturm":  {"algebra", fixed("the difference is a rational function that keeps its sign, by Sturm's theorem")},
+	"sturm":  {"algebra", fixed("the difference is a ratio of polynomials, and Sturm's theorem shows that it does not change sign here")},
 	"squares": {"algebra", func(e *explainer, d *derivation) string {
 		return "as a sum of squares with positive weights, the difference is " + e.term(d, 0)
 	}},
