@@ -23,22 +23,13 @@ func rendered[T Document | wire.Check](t *testing.T, render func(io.Writer, T) e
 	return text.String()
 }
 
-func mustHave(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in\n%s", want, text)
-		}
-	}
-}
-
 func documentOf(check wire.Check, train wire.Train) Document {
 	return Document{Checks: []wire.Check{check}, Trains: []wire.Train{train}}
 }
 
 func TestCIIsToldHowToRepeatAFailure(t *testing.T) {
 	for _, text := range []string{html.UnescapeString(rendered(t, JUnit, sample.Check())), rendered(t, GitHub, sample.Check())} {
-		mustHave(t, text, "witness x = 2", "lemmacheck check 'my lemmas.claim' --claim wrong --seed 7")
+		sample.MustHave(t, text, "witness x = 2", "lemmacheck check 'my lemmas.claim' --claim wrong --seed 7")
 	}
 }
 
@@ -85,9 +76,9 @@ func TestTextStaysTextInXML(t *testing.T) {
 func TestAnnotationsGoOnTheClaimsLine(t *testing.T) {
 	check := sample.Check()
 	check.Results[1].Position = "a,b:c%.claim:9"
-	mustHave(t, rendered(t, GitHub, check), "::error file=a%2Cb%3Ac%25.claim,line=9,title=wrong%3A refuted", "::notice file=my lemmas.claim,line=3,")
+	sample.MustHave(t, rendered(t, GitHub, check), "::error file=a%2Cb%3Ac%25.claim,line=9,title=wrong%3A refuted", "::notice file=my lemmas.claim,line=3,")
 	check.Catalog = true
-	mustHave(t, rendered(t, GitHub, check), "::error title=wrong")
+	sample.MustHave(t, rendered(t, GitHub, check), "::error title=wrong")
 }
 
 func TestTextStaysTextInAnnotations(t *testing.T) {
@@ -105,7 +96,7 @@ func TestJenkinsTakesTheFileForTheClass(t *testing.T) {
 	} {
 		check := sample.Check()
 		check.Results[0].Position = file + ":1"
-		mustHave(t, rendered(t, JUnit, check), `name="below" classname="`+want+`"`)
+		sample.MustHave(t, rendered(t, JUnit, check), `name="below" classname="`+want+`"`)
 	}
 }
 
@@ -122,10 +113,10 @@ func TestNoAnnotationIsLostToGitHubsLimit(t *testing.T) {
 		if got := strings.Count("\n"+commands, "\n::error "); got != 10 || overflows != (failures > 10) {
 			t.Errorf("%d failures give %d errors:\n%s", failures, got, text)
 		}
-		if mustHave(t, commands, "::notice "); overflows {
+		if sample.MustHave(t, commands, "::notice "); overflows {
 			token, log, _ := strings.Cut(log, "\n")
 			stopped, after, _ := strings.Cut(log, "\n::"+token+"::\n")
-			mustHave(t, commands, fmt.Sprintf("title=%d more errors", failures-9), fmt.Sprintf("%%0Amy lemmas.claim:9: wrong%d: refuted", failures-1))
+			sample.MustHave(t, commands, fmt.Sprintf("title=%d more errors", failures-9), fmt.Sprintf("%%0Amy lemmas.claim:9: wrong%d: refuted", failures-1))
 			if strings.Count(stopped, "witness x = 2") != failures-9 || strings.Contains(after, "::") || after == "" {
 				t.Errorf("the log of %d failures:\n%s", failures, log)
 			}
@@ -140,7 +131,7 @@ func TestAFindingSaysThatItsRunsAreScaledDown(t *testing.T) {
 	if err := TrainText(&text, train, false); err != nil {
 		t.Fatal(err)
 	}
-	mustHave(t, text.String(), "not reproduced (scaled down)", "These runs are scaled down: 4 runs.")
+	sample.MustHave(t, text.String(), "not reproduced (scaled down)", "These runs are scaled down: 4 runs.")
 }
 
 func TestTextStaysTextInATerminal(t *testing.T) {

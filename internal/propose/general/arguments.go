@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -49,7 +50,7 @@ func (s *solver) argumentsFor(g goal, truth node) (values []node) {
 		}
 	}
 	v := s.viewOf(g)
-	for _, total := range filtered(s.AtomsIn(fact), func(n node) bool { return s.Atom(n).Kind == reduce.Total && s.isComparison(fact) }) {
+	for _, total := range slicex.Filter(s.AtomsIn(fact), func(n node) bool { return s.Atom(n).Kind == reduce.Total && s.isComparison(fact) }) {
 		u := v.summation(s.ScopeOf(s.Atom(total)))
 		for _, w := range u.weights()[:min(1, len(u.weights()))] {
 			shape := u.perWeight(moment{term: u.inner.z.Normal(s.Open(total, u.index))}, w)
@@ -68,7 +69,7 @@ func (s *solver) argumentsFor(g goal, truth node) (values []node) {
 			}
 		}
 	}
-	return filtered(values, func(n node) bool { return !s.occurs(free, n) && !s.mentions(n, reduce.Entry) })
+	return slicex.Filter(values, func(n node) bool { return !s.occurs(free, n) && !s.mentions(n, reduce.Entry) })
 }
 
 // logSlope is the derivative of the logarithm, or 0 if there is no formula.

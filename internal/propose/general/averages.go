@@ -3,13 +3,14 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // averagesIn lists the best values over the steps, and the values of functions at means over them.
 func (s *solver) averagesIn(c node) []node {
-	return filtered(s.AtomsIn(c), func(n node) bool {
+	return slicex.Filter(s.AtomsIn(c), func(n node) bool {
 		a := s.Atom(n)
 		return a.Kind == reduce.Greatest && s.isRunning(n) || a.Kind == reduce.Value && s.meanIn(a.Args[1]) != expr.None
 	})
@@ -186,7 +187,7 @@ func (c *chain) jensen(value node) node {
 	g, f, point := c.G, c.Atom(value).Args[0], c.Atom(value).Args[1]
 	sum, space := c.meanIn(point), c.Sort(point)
 	term, ends := c.Open(sum, c.probe()), c.Atom(sum).Args[:2]
-	rows := filtered(c.find([]node{term}, reduce.Row), func(n node) bool { return c.Sort(n) == space })
+	rows := slicex.Filter(c.find([]node{term}, reduce.Row), func(n node) bool { return c.Sort(n) == space })
 	if len(rows) == 0 {
 		return expr.None
 	}

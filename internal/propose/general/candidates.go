@@ -88,7 +88,7 @@ func (s *solver) uncancelled(z *reduce.Normalizer, conds []node, f node, points 
 	if len(left) >= len(points) {
 		return points
 	}
-	return filtered(points, func(x node) bool { return slices.Contains(left, x) || slices.Contains(left, z.Normal(x)) })
+	return slicex.Filter(points, func(x node) bool { return slices.Contains(left, x) || slices.Contains(left, z.Normal(x)) })
 }
 
 // pool lists the points of a sort at which something that holds everywhere may be worth stating.
@@ -97,8 +97,8 @@ func (s *solver) pool(g goal, sort reduce.Sort, r reach) (points []node) {
 		points = with(points, s.Atom(n).Args[1])
 	}
 	ofSort := func(n node) bool { return s.Sort(n) == sort }
-	if points = filtered(points, ofSort); r > ownPoints && sort.Shape == reduce.Vector || len(points) == 0 {
-		points = with(points, filtered(s.find([]node{g.Show}, reduce.VectorSymbol, reduce.NumberSymbol), ofSort)...)
+	if points = slicex.Filter(points, ofSort); r > ownPoints && sort.Shape == reduce.Vector || len(points) == 0 {
+		points = with(points, slicex.Filter(s.find([]node{g.Show}, reduce.VectorSymbol, reduce.NumberSymbol), ofSort)...)
 	}
 	for _, f := range s.functions(g) {
 		if class := s.ClassOf(f.node, f.properties...); r == helpfulPoints && class.L != expr.None && s.Sort(f.node).Point() == sort {
@@ -194,7 +194,7 @@ func (s *solver) constrainedMinima(g goal) (found []candidate) {
 			}
 		}
 	}
-	return filtered(found, func(c candidate) bool { return s.isComparison(c.fact) })
+	return slicex.Filter(found, func(c candidate) bool { return s.isComparison(c.fact) })
 }
 
 func (s *solver) inequalities(g goal, f function, rows []row) (found []candidate) {
@@ -241,7 +241,7 @@ func (s *solver) foldTurn(turn node, f function, x, y row) {
 
 // cauchySchwarz bounds the inner product of each two vectors whose norms the conclusion has.
 func (s *solver) cauchySchwarz(g goal) (found []candidate) {
-	norms := filtered(s.AtomsIn(g.Show), func(n node) bool { return s.Atom(n).Kind == reduce.Norm })
+	norms := slicex.Filter(s.AtomsIn(g.Show), func(n node) bool { return s.Atom(n).Kind == reduce.Norm })
 	for i, m := range norms {
 		for _, n := range norms[i+1:] {
 			if u, v := s.Atom(m).Args[0], s.Atom(n).Args[0]; s.Sort(u) == s.Sort(v) {

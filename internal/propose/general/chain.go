@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 )
 
@@ -84,7 +85,7 @@ func (c *chain) end(then func(goal) *proof) *proof {
 }
 
 func (c *chain) forget(unwanted func(fact node) bool) {
-	if facts := filtered(c.goal.Facts, unwanted); len(facts) > 0 {
+	if facts := slicex.Filter(c.goal.Facts, unwanted); len(facts) > 0 {
 		c.do(reduce.Forget, c.G.And(facts...))
 	}
 }

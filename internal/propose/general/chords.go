@@ -27,9 +27,9 @@ func (u *summation) summedFacts(hints bool) (sums []candidate) {
 		}
 		for _, w := range with(slicex.Map(u.weights(), func(m moment) node { return m.term }), g.Int(1)) {
 			sum := u.weighted(c.fact, w)
-			totals := filtered(v.AtomsIn(u.outer.z.Normal(sum)), func(n node) bool { return v.Atom(n).Kind == reduce.Total })
+			totals := slicex.Filter(v.AtomsIn(u.outer.z.Normal(sum)), func(n node) bool { return v.Atom(n).Kind == reduce.Total })
 			isNew := func(n node) bool { return !slices.Contains(known, n) }
-			if overlap(totals, known) && (hints || !slices.ContainsFunc(totals, isNew)) {
+			if slicex.Overlap(totals, known) && (hints || !slices.ContainsFunc(totals, isNew)) {
 				if sums = append(sums, summing(sum)); v.isHint(c) {
 					v.reasons[sum] = ", by hypothesis"
 				}
@@ -166,7 +166,7 @@ func (u *summation) perWeight(m, weight moment) node {
 }
 
 func (u *summation) entriesOf(term node) []node {
-	return filtered(u.inner.AtomsIn(term), func(n node) bool { return u.inner.occurs(u.index, n) })
+	return slicex.Filter(u.inner.AtomsIn(term), func(n node) bool { return u.inner.occurs(u.index, n) })
 }
 
 // landmarks are 0, the mean of an entry, and its bounds.
@@ -187,7 +187,7 @@ func (u *summation) meansOf(x node, weight moment) (means []node) {
 // bounds lists what the hypotheses put below and above an entry, apart from its index.
 func (u *summation) bounds(x node) (lower, upper []node) {
 	v, g := u.inner, u.inner.G
-	for _, c := range filtered(v.facts, isFree) {
+	for _, c := range slicex.Filter(v.facts, isFree) {
 		n := v.normal(c)
 		if g.Op(n) != expr.OpLess && g.Op(n) != expr.OpLessEq {
 			continue

@@ -46,7 +46,7 @@ func (u *summation) guesses(level richness) iter.Seq[guess] {
 		wide := *u
 		u = &wide
 		terms := u.terms()
-		u.outer = u.outer.withSigns(true, filtered(terms, func(n node) bool { return !u.outer.occurs(u.index, n) })...)
+		u.outer = u.outer.withSigns(true, slicex.Filter(terms, func(n node) bool { return !u.outer.occurs(u.index, n) })...)
 		u.outer = u.outer.with(u.summedFacts(false)...)
 		if u.inner = u.inner.with(u.outer.facts...).withSigns(level > lagrange, terms...); level <= lagrange {
 			u.inner = u.inner.withInnerSummands(u.index, terms)
@@ -70,7 +70,7 @@ func (u *summation) guesses(level richness) iter.Seq[guess] {
 // withInnerSummands bounds the terms of the totals that depend on the index, or are 0.
 func (v *view) withInnerSummands(i node, terms []node) *view {
 	all := v.withSigns(true, terms...)
-	return v.with(filtered(all.facts[len(v.facts):], func(c candidate) bool {
+	return v.with(slicex.Filter(all.facts[len(v.facts):], func(c candidate) bool {
 		total := c.moves[0].terms[0]
 		return v.occurs(i, total) || v.G.IsInt(v.z.Normal(total), 0)
 	})...)
@@ -117,7 +117,7 @@ func (f *fit) solve(level richness) (guess, bool) {
 	misses := 0
 	for start, round := f.inner.Meter.Work(), 0; round < mostRounds && f.inner.Meter.Work()-start < fitBudget/2; round++ {
 		solution, exact := f.program.Simplest(mostUsed)
-		if exact = exact && len(filtered(solution, func(r *big.Rat) bool { return r.Sign() != 0 })) <= mostUsed; !exact {
+		if exact = exact && len(slicex.Filter(solution, func(r *big.Rat) bool { return r.Sign() != 0 })) <= mostUsed; !exact {
 			misses++
 		}
 		if solution == nil || misses > mostMisses {

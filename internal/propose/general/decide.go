@@ -28,7 +28,7 @@ func (v *view) decide(st state) *proof {
 		return nil
 	}
 	facts, atoms := v.connected(show)
-	bounds := filtered(facts, v.isBound)
+	bounds := slicex.Filter(facts, v.isBound)
 	if used := v.bearing(bounds, nil); v.scalar(used, 0) != nil {
 		return v.conclude(st, used, 0)
 	}
@@ -36,7 +36,7 @@ func (v *view) decide(st state) *proof {
 		return v.absurd(st, atoms)
 	}
 	needed := v.bearing(facts, v.needed(atoms, bounds, facts, show))
-	hinted := v.bearing(facts, filtered(facts, v.isHint))
+	hinted := v.bearing(facts, slicex.Filter(facts, v.isHint))
 	switch {
 	case slices.ContainsFunc(facts, v.isHint) && v.scalar(hinted, -1) != nil:
 		return v.conclude(st, hinted, -1)
@@ -63,7 +63,7 @@ func (v *view) decide(st state) *proof {
 
 // absurd looks for a contradiction among the other facts at the indices of some atoms.
 func (v *view) absurd(st state, atoms []node) *proof {
-	others := filtered(v.AtomsIn(v.normals...), func(n node) bool { return v.hasIndex(n) && !slices.Contains(atoms, n) })
+	others := slicex.Filter(v.AtomsIn(v.normals...), func(n node) bool { return v.hasIndex(n) && !slices.Contains(atoms, n) })
 	if len(others) == 0 || !slices.ContainsFunc(atoms, v.hasIndex) {
 		return nil
 	}
@@ -95,10 +95,10 @@ func (v *view) isHint(c candidate) bool {
 func (v *view) bearing(all, facts []candidate) []candidate {
 	conds := append(slicex.Map(facts, v.normal), v.z.Normal(v.goal.Show))
 	atoms, divisors := v.AtomsIn(conds...), v.AtomsIn(v.singular(conds...)...)
-	return append(filtered(all, func(c candidate) bool {
+	return append(slicex.Filter(all, func(c candidate) bool {
 		own := v.atomsOf(v.normal(c))
 		return !slices.Contains(conds[:len(facts)], v.normal(c)) &&
-			(v.isBound(c) && overlap(own, atoms) || v.size(v.normal(c)) == 3 && v.G.Op(v.normal(c)) != expr.OpEqual && !slices.ContainsFunc(own, func(n node) bool {
+			(v.isBound(c) && slicex.Overlap(own, atoms) || v.size(v.normal(c)) == 3 && v.G.Op(v.normal(c)) != expr.OpEqual && !slices.ContainsFunc(own, func(n node) bool {
 				return !slices.Contains(divisors, n)
 			}))
 	}), facts...)
@@ -106,7 +106,7 @@ func (v *view) bearing(all, facts []candidate) []candidate {
 
 // needed adds, for each counterexample in turn, the simplest fact that rules it out. Then it drops those that later ones made idle.
 func (v *view) needed(atoms []node, bounds, facts []candidate, show node) (needed []candidate) {
-	facts = filtered(facts, func(c candidate) bool { return !v.isBound(c) })
+	facts = slicex.Filter(facts, func(c candidate) bool { return !v.isBound(c) })
 	slices.SortStableFunc(facts, func(a, b candidate) int { return cmp.Compare(v.price(a), v.price(b)) })
 	for range facts {
 		r := v.regionOf(atoms, slices.Concat(bounds, needed), show)

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/propose/general/floats"
@@ -31,7 +32,7 @@ func (v *view) eased(st state, needed []candidate) *proof {
 	g, show := v.G, v.z.Normal(v.goal.Show)
 	for _, x := range slices.Backward(v.AtomsIn(show)) {
 		holds := func(c candidate) bool { return slices.Contains(v.atomsOf(v.normal(c)), x) }
-		bounding := filtered(needed, func(c candidate) bool {
+		bounding := slicex.Filter(needed, func(c candidate) bool {
 			return holds(c) && (len(v.atomsOf(v.normal(c))) > 1 || v.size(v.normal(c)) > 3)
 		})
 		if len(bounding) != 1 || st.has(x) || v.Atom(x).Kind == reduce.Entry || v.Atom(x).IsSymbol() && v.standsFor[x] == 0 || !g.Op(v.normal(bounding[0])).IsComparison() {
@@ -43,7 +44,7 @@ func (v *view) eased(st state, needed []candidate) *proof {
 			continue
 		}
 		bound = v.shortest(bound)
-		rest := (&view{solver: v.solver, goal: v.goal, z: v.z, indices: v.indices}).with(filtered(v.facts, func(c candidate) bool { return !holds(c) })...)
+		rest := (&view{solver: v.solver, goal: v.goal, z: v.z, indices: v.indices}).with(slicex.Filter(v.facts, func(c candidate) bool { return !holds(c) })...)
 		order, there := g.LessEq(x, bound), g.Substitute(show, map[node]node{x: bound})
 		if !v.region(order).Seems(order) {
 			order = g.LessEq(bound, x)
@@ -110,14 +111,14 @@ func (s *solver) unweighted(g goal, st state) (*proof, bool) {
 	if !s.G.Op(show).IsComparison() {
 		return nil, false
 	}
-	for _, c := range filtered(v.facts, v.isBound) {
+	for _, c := range slicex.Filter(v.facts, v.isBound) {
 		lesser, w := s.G.Arg(v.normal(c), 0), s.G.Arg(v.normal(c), 1)
 		if lesser != zero || s.Atom(w).Kind != reduce.Entry || s.G.Op(show) == expr.OpLess && s.G.Op(v.normal(c)) != expr.OpLess ||
 			!isMultiple(s.G, s.G.Arg(show, 0), w) || !isMultiple(s.G, s.G.Arg(show, 1), w) {
 			continue
 		}
 		bare := s.G.Substitute(show, map[node]node{w: s.G.Int(1)})
-		if s.G.IsConstant(bare) || s.G.Op(v.normal(c)) != expr.OpLess && len(filtered(v.facts, func(c candidate) bool { return slices.Contains(s.AtomsIn(v.normal(c)), w) })) > 1 {
+		if s.G.IsConstant(bare) || s.G.Op(v.normal(c)) != expr.OpLess && len(slicex.Filter(v.facts, func(c candidate) bool { return slices.Contains(s.AtomsIn(v.normal(c)), w) })) > 1 {
 			continue // where the weight is 0, the rest may fail
 		}
 		st, s.reasons[bare] = st.after(g.Show), withoutWeight

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -100,9 +101,9 @@ func (s *solver) tangentsOfPsi(g goal) (found []candidate) {
 		if s.Knows(g, s.Is(reduce.Convex, psi)) || len(s.find(g.Facts, reduce.PsiOn)) > 0 {
 			continue
 		}
-		points := filtered(s.pointsOf(roots(g), psi), func(x node) bool { return s.Knows(g, s.Natural(family, x)) })
+		points := slicex.Filter(s.pointsOf(roots(g), psi), func(x node) bool { return s.Knows(g, s.Natural(family, x)) })
 		for _, u := range points {
-			for _, v := range filtered(points, func(v node) bool { return v != u }) {
+			for _, v := range slicex.Filter(points, func(v node) bool { return v != u }) {
 				found = append(found, s.added(g, by(reduce.Tangent, psi, u, v), func(*printer) string { return "the convexity of psi" })...)
 			}
 		}

@@ -143,7 +143,7 @@ func (f *template) addStates(size node) {
 		f.addValues(d, anchor, values)
 	}
 	for i, u := range distances {
-		for _, v := range filtered(distances[i:], func(v node) bool { return f.Sort(v) == f.Sort(u) }) {
+		for _, v := range slicex.Filter(distances[i:], func(v node) bool { return f.Sort(v) == f.Sort(u) }) {
 			f.addPolynomial(squares, f.Dot(u, v))
 		}
 	}
@@ -164,7 +164,7 @@ func (f *template) addValues(d dated, anchor node, scales []node) {
 		}
 		return value
 	}
-	atState := filtered(f.terms, func(x feature) bool { return f.Atom(x.part).Kind == reduce.Value && f.horizonOf(x.part) == f.horizon })
+	atState := slicex.Filter(f.terms, func(x feature) bool { return f.Atom(x.part).Kind == reduce.Value && f.horizonOf(x.part) == f.horizon })
 	for _, x := range atState {
 		if args := f.Atom(x.part).Args; slices.ContainsFunc(f.datedIn(args[1]), func(other dated) bool { return other.series == d.series }) {
 			f.addPolynomial(scales, above(args[0]))
@@ -223,7 +223,7 @@ func (f *template) linearScales(d dated) []node {
 		changes = append(changes, g.Sub(f.ruleFor(r, d.instant), before))
 	}
 	for _, truth := range f.held(f.goal, reduce.Every) {
-		for _, p := range filtered(f.pattern(truth), func(p dated) bool { return p.series == d.series }) {
+		for _, p := range slicex.Filter(f.pattern(truth), func(p dated) bool { return p.series == d.series }) {
 			least, greatest := window(f.pattern(truth), p)
 			body := f.tidied(f.Open(truth, f.index(d.plus(-greatest))))
 			if least == greatest || !f.isComparison(body) {
@@ -237,7 +237,7 @@ func (f *template) linearScales(d dated) []node {
 	}
 	for _, change := range changes {
 		for _, value := range f.datedIn(f.summand) {
-			for _, read := range filtered(f.datedIn(change), func(read dated) bool { return read.series == value.series }) {
+			for _, read := range slicex.Filter(f.datedIn(change), func(read dated) bool { return read.series == value.series }) {
 				ratio := f.Simplify(g.Div(g.Diff(f.written(f.summand, value.atom, read.atom), read.atom), g.Diff(change, read.atom)))
 				if f.Sort(read.atom) == numberSort && f.hasOnlySymbols(ratio) && !g.HasUnknown(ratio) && !slices.Contains(f.Regular(ratio), g.Bool(false)) {
 					if scales = append(scales, ratio); value.atom == d.atom { // the sum has the new value

@@ -50,7 +50,7 @@ func (p *program) finish(st state, c *multipliers.Certificate) *proof {
 		}
 	}
 	return p.steps(p.goal, st, moves, func(g goal) *proof {
-		used = filtered(used, func(c candidate) bool { return slices.Contains(g.Facts, c.fact) })
+		used = slicex.Filter(used, func(c candidate) bool { return slices.Contains(g.Facts, c.fact) })
 		done := &proof{move: by(reduce.Scalar), goal: g, facts: slicex.Map(used, func(c candidate) int { return slices.Index(g.Facts, c.fact) })}
 		// The certificate's numbers of the variables are those of the whole program, and the plan's those of this goal.
 		wide, narrow := p.Scalar(g, done.facts, p.reduced.Atoms...), p.Scalar(g, done.facts)

@@ -27,7 +27,7 @@ func (s *solver) suspectAtHorizon(claim *term.Claim, o reduce.Obligation) (value
 		for _, steps := range trialHorizons {
 			at, d := s.G.Int(least+steps), &draft{}
 			write := s.Writing(map[node]node{horizon: at})
-			fixed := goal{Facts: filtered(slicex.Map(o.Facts, write), func(fact node) bool { return fact != s.G.Bool(true) }), Show: write(o.Show)}
+			fixed := goal{Facts: slicex.Filter(slicex.Map(o.Facts, write), func(fact node) bool { return fact != s.G.Bool(true) }), Show: write(o.Show)}
 			if slices.Contains(fixed.Facts, s.G.Bool(false)) || s.prove(fixed, state{depth: 1, induction: induction{once: true, draft: d}}) == nil || len(d.programs) == 0 {
 				continue
 			}

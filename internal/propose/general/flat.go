@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -66,7 +67,7 @@ func (c *chain) boundLogarithms() {
 func (c *chain) joinRoots() {
 	g, one := c.G, c.G.Int(1)
 	pair := c.usesOf(g.And(roots(c.goal)...), expr.OpSqrt)
-	pair = filtered(pair, func(n node) bool { return c.Atom(c.instantOf(g.Arg(n, 0)).base).IsSymbol() && c.countsSteps(c.goal, n) })
+	pair = slicex.Filter(pair, func(n node) bool { return c.Atom(c.instantOf(g.Arg(n, 0)).base).IsSymbol() && c.countsSteps(c.goal, n) })
 	if len(pair) != 2 {
 		return
 	}
@@ -122,7 +123,7 @@ func (s *solver) atBound(g goal, st state, symbols []node) *proof {
 		return parts, ok && len(parts) == 2
 	}
 	for _, x := range symbols {
-		bounds := filtered(g.Facts, func(fact node) bool { return s.isComparison(fact) && s.occurs(x, fact) && len(s.AtomsIn(fact)) > 1 })
+		bounds := slicex.Filter(g.Facts, func(fact node) bool { return s.isComparison(fact) && s.occurs(x, fact) && len(s.AtomsIn(fact)) > 1 })
 		if _, ok := linear(g.Show, x); !ok || len(bounds) != 1 || !s.hasOnlySymbols(bounds[0]) {
 			continue
 		}
@@ -160,7 +161,7 @@ func (s *solver) atBound(g goal, st state, symbols []node) *proof {
 
 // logarithms writes a product as the exponential of a sum, for the rules about sums.
 func (s *solver) logarithms(g goal, st state) (*proof, bool) {
-	for _, n := range filtered(s.AtomsIn(roots(g)...), func(n node) bool { return s.Atom(n).Kind == reduce.Product && !st.has(n) && st.aside == 0 }) {
+	for _, n := range slicex.Filter(s.AtomsIn(roots(g)...), func(n node) bool { return s.Atom(n).Kind == reduce.Product && !st.has(n) && st.aside == 0 }) {
 		st = st.after(n)
 		st.flat = true
 		if c := s.chain(g, st); s.occurs(n, g.Show) && c.do(reduce.Meaning, n) && c.rewrite(n, s.ByLogarithms(n)) {

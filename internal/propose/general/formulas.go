@@ -69,9 +69,9 @@ func (u *summation) pieces(n node) (pieces []node) {
 // choose sets the slopes and the unknowns. It reports whether they are worth a program.
 func (f *fit) choose(level richness, region *floats.Region) bool {
 	v, g := f.outer, f.outer.G
-	variables := filtered(slicex.Map(f.moments, func(m moment) node { return m.variable }), func(n node) bool { return n != expr.None })
+	variables := slicex.Filter(slicex.Map(f.moments, func(m moment) node { return m.variable }), func(n node) bool { return n != expr.None })
 	facts, _ := v.connected(append(slices.Clip(variables), f.show)...)
-	hypotheses := slicex.Map(filtered(facts, func(c candidate) bool {
+	hypotheses := slicex.Map(slicex.Filter(facts, func(c candidate) bool {
 		n := v.normal(c)
 		return isFree(c) && g.Op(n).IsComparison() && slices.ContainsFunc(f.moments, func(m moment) bool { return !f.isCount(m) && slices.Contains(v.AtomsIn(n), m.variable) })
 	}), func(c candidate) node { return f.straightened(v.normal(c)) })
@@ -89,7 +89,7 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 		if shared || len(ratios(region, slope, g.Int(1))) == 0 {
 			slope = g.Int(0)
 		}
-		curved := overlap(v.AtomsIn(slope), variables)
+		curved := slicex.Overlap(v.AtomsIn(slope), variables)
 		if f.slopes = append(f.slopes, slope); curved && level > lagrange {
 			f.slopes[k] = g.Int(0)
 		}
@@ -105,7 +105,7 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 	}
 	formulas := f.formulas(level, hypotheses)
 	if level < touching {
-		formulas = filtered(formulas, func(n node) bool { return !overlap(v.AtomsIn(n), straight) })
+		formulas = slicex.Filter(formulas, func(n node) bool { return !slicex.Overlap(v.AtomsIn(n), straight) })
 	}
 	formulas = f.distinct(region, formulas)
 	for _, formula := range formulas {
@@ -120,7 +120,7 @@ func (f *fit) choose(level richness, region *floats.Region) bool {
 // straightened is the gap of a hypothesis, up to its sign, solved for its total if it has just one.
 func (f *fit) straightened(c node) node {
 	v, g := f.outer, f.outer.G
-	if own := filtered(f.moments, func(m moment) bool { return m.variable != expr.None && !f.isCount(m) && g.DependsOn(c, m.variable) }); len(own) == 1 {
+	if own := slicex.Filter(f.moments, func(m moment) bool { return m.variable != expr.None && !f.isCount(m) && g.DependsOn(c, m.variable) }); len(own) == 1 {
 		if bound := v.solved(g.Arg(c, 0), g.Arg(c, 1), own[0].variable); bound != expr.None {
 			return g.Sub(g.Substitute(own[0].value, map[node]node{own[0].variable: bound}), own[0].value)
 		}
@@ -136,12 +136,12 @@ func (f *fit) formulas(level richness, hypotheses []node) []node {
 	}
 	for _, m := range f.moments {
 		if m.variable != expr.None && (level > lagrange || f.isCount(m) && g.DependsOn(f.gap, m.variable)) {
-			times(g.Div(g.Int(1), m.value), filtered(v.addends(f.gap), func(n node) bool { return f.isCount(m) || g.DependsOn(n, m.variable) }))
+			times(g.Div(g.Int(1), m.value), slicex.Filter(v.addends(f.gap), func(n node) bool { return f.isCount(m) || g.DependsOn(n, m.variable) }))
 		}
 	}
 	for _, h := range hypotheses {
 		// The multiplier of a hypothesis is the rate at which a parameter trades it against the gap.
-		for _, x := range filtered(v.AtomsIn(h), func(n node) bool { return v.Atom(n).IsSymbol() && v.standsFor[n] == 0 && g.DependsOn(f.gap, n) }) {
+		for _, x := range slicex.Filter(v.AtomsIn(h), func(n node) bool { return v.Atom(n).IsSymbol() && v.standsFor[n] == 0 && g.DependsOn(f.gap, n) }) {
 			if ours, theirs := g.Diff(f.gap, x), g.Diff(h, x); ours != expr.None && theirs != expr.None {
 				times(g.Div(ours, theirs), f.pieces(h))
 			}
@@ -168,7 +168,7 @@ func (f *fit) formulas(level richness, hypotheses []node) []node {
 	if level == touching {
 		formulas = append(formulas, f.touchingFormulas()...)
 	}
-	return filtered(formulas, func(n node) bool { return !v.occurs(f.index, n) })
+	return slicex.Filter(formulas, func(n node) bool { return !v.occurs(f.index, n) })
 }
 
 // touchingFormulas are the values and slopes of the terms at the points where their entries are likely to touch the inequality.
@@ -221,7 +221,7 @@ func (f *fit) distinct(region *floats.Region, formulas []node) (kept []node) {
 		compiled := region.Compile(n)
 		values := slicex.Map(points, compiled.At)
 		first := slices.IndexFunc(values, func(x float64) bool { return floats.IsFinite(x) && x != 0 })
-		if first < 0 || 4*len(filtered(values, floats.IsFinite)) < len(values) {
+		if first < 0 || 4*len(slicex.Filter(values, floats.IsFinite)) < len(values) {
 			continue
 		}
 		if !slices.ContainsFunc(seen, func(other []float64) bool {

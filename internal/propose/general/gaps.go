@@ -52,8 +52,8 @@ func (u *summation) roughness(gap node) int {
 	v, g := u.outer, u.outer.G
 	slopes := append(slicex.Map(u.moments, func(m moment) node { return u.slope(gap, m) }), gap)
 	region := v.region(u.show)
-	return len(filtered(v.singular(slopes...), func(n node) bool { return !region.Seems(g.Less(g.Int(0), n)) })) +
-		len(filtered(g.Reachable(slopes...), func(n node) bool { return (g.Op(n) == expr.OpSqrt || g.Op(n) == expr.OpPow) && !g.IsConstant(n) }))
+	return len(slicex.Filter(v.singular(slopes...), func(n node) bool { return !region.Seems(g.Less(g.Int(0), n)) })) +
+		len(slicex.Filter(g.Reachable(slopes...), func(n node) bool { return (g.Op(n) == expr.OpSqrt || g.Op(n) == expr.OpPow) && !g.IsConstant(n) }))
 }
 
 // solved is the x at which two sides are equal, if x occurs once under operations that can be undone. Otherwise it is expr.None.
@@ -64,7 +64,7 @@ func (s *solver) solved(side, other, x node) node {
 	}
 	for side != x {
 		args := g.Args(side)
-		holding := filtered(args, func(n node) bool { return g.DependsOn(n, x) })
+		holding := slicex.Filter(args, func(n node) bool { return g.DependsOn(n, x) })
 		if len(holding) != 1 || g.DependsOn(other, x) {
 			return expr.None
 		}

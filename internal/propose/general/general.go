@@ -154,7 +154,7 @@ func (s *solver) obligations(claim *term.Claim, plan *reduce.Plan) (found []redu
 // heading quotes the line of an obligation, unless that is only one of the line's conclusions.
 func (s *solver) heading(o reduce.Obligation, all []reduce.Obligation) string {
 	text := o.Text
-	if len(filtered(all, func(other reduce.Obligation) bool {
+	if len(slicex.Filter(all, func(other reduce.Obligation) bool {
 		return other.IsShow && other.Text == o.Text && slices.Equal(other.Case, o.Case)
 	})) > 1 {
 		text = s.printer(o.Goal).text(o.Show)
@@ -179,10 +179,6 @@ func (s *solver) left(o reduce.Obligation) string {
 
 func indented(lines []string) []string {
 	return slicex.Map(lines, func(line string) string { return "  " + line })
-}
-
-func filtered[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // with adds the items that a list lacks, and leaves the list as it is.

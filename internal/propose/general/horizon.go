@@ -77,7 +77,7 @@ func (s *solver) survey(all []reduce.Obligation) (h *horizons, short []string) {
 		case (isFold(a.Kind) || a.Kind == reduce.Every) && (a.Kind == reduce.Product || !s.isEntrywise(n)):
 			indices, recurs = a.Args[:2], recurs || a.Kind == reduce.Product || isFold(a.Kind) && (!s.IsClosed(a.Args[0]) || !s.IsClosed(a.Args[1]))
 		}
-		h.clocks = with(h.clocks, filtered(s.AtomsIn(indices...), func(n node) bool { return s.Atom(n).Kind == reduce.NumberSymbol })...)
+		h.clocks = with(h.clocks, slicex.Filter(s.AtomsIn(indices...), func(n node) bool { return s.Atom(n).Kind == reduce.NumberSymbol })...)
 		return true
 	})
 	for _, clock := range h.clocks {
@@ -219,7 +219,7 @@ func (s *solver) clock(g goal) node { return s.named(g, numberSort, "t", "k", "n
 
 // horizonOf is the symbol by which the values of a conclusion move, the newest if there are several.
 func (s *solver) horizonOf(c node) node {
-	bases := filtered(slicex.Map(s.datedIn(c), func(d dated) node { return d.base }), func(n node) bool { return s.Atom(n).IsSymbol() })
+	bases := slicex.Filter(slicex.Map(s.datedIn(c), func(d dated) node { return d.base }), func(n node) bool { return s.Atom(n).IsSymbol() })
 	return slices.Max(append(bases, expr.None))
 }
 
@@ -234,7 +234,7 @@ func (s *solver) atHorizon(g goal, n, horizon, to node) node {
 
 func (s *solver) movedIndices(g goal, n, horizon, to node) node {
 	changes := map[node]node{}
-	for _, d := range filtered(s.datedIn(n), func(d dated) bool { return d.base == horizon }) {
+	for _, d := range slicex.Filter(s.datedIn(n), func(d dated) bool { return d.base == horizon }) {
 		changes[d.atom] = s.valueAt(d, s.shifted(to, d.offset))
 	}
 	for _, power := range s.powersIn(g, n) {

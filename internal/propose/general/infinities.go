@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -10,7 +11,7 @@ import (
 // infinities settles or splits on each condition under which a total is finite.
 func (s *solver) infinities(g goal, st state) (*proof, bool) {
 	var guards []node
-	for _, c := range s.undecided(g, slices.Concat([]node{g.Show}, filtered(g.Facts, s.isComparison))...) {
+	for _, c := range s.undecided(g, slices.Concat([]node{g.Show}, slicex.Filter(g.Facts, s.isComparison))...) {
 		if s.isQuantified(s.TruthIn(c)) && !st.has(c) {
 			guards = append(guards, c)
 		}
@@ -29,7 +30,7 @@ func (s *solver) infinities(g goal, st state) (*proof, bool) {
 	// An infinite greater side settles the goal, and its being finite may make the lesser side so.
 	if s.isComparison(g.Show) {
 		greater := s.undecided(g, s.G.Arg(g.Show, 1))
-		guards = with(filtered(guards, func(c node) bool { return !slices.Contains(s.undecided(g, g.Show), c) || slices.Contains(greater, c) }), guards...)
+		guards = with(slicex.Filter(guards, func(c node) bool { return !slices.Contains(s.undecided(g, g.Show), c) || slices.Contains(greater, c) }), guards...)
 	}
 	return s.take(g, st.after(guards[0]), by(reduce.Cases, guards[0]))
 }
@@ -55,7 +56,7 @@ func (s *solver) undecided(g goal, roots ...node) (conds []node) {
 func (s *solver) outerPieces(g goal, st state) (*proof, bool) {
 	conds := s.undecided(g, g.Show)
 	if len(conds) == 0 {
-		conds = s.undecided(g, filtered(g.Facts, func(c node) bool { return s.isComparison(c) && s.mentions(c, reduce.Every) })...)
+		conds = s.undecided(g, slicex.Filter(g.Facts, func(c node) bool { return s.isComparison(c) && s.mentions(c, reduce.Every) })...)
 	}
 	for _, c := range conds {
 		if st.has(c) || !s.G.Op(c).IsComparison() {

@@ -49,7 +49,7 @@ func (s *solver) channels(g goal, st state) (*proof, bool) {
 		moves := []move{by(reduce.Alphabet, x)}
 		if s.Texts[bound] = "the number of values"; s.Atom(x).Kind == reduce.Output {
 			input, channel := s.Atom(x).Args[0], s.Atom(x).Args[1]
-			others := s.Together(filtered(variables, func(y node) bool { return y != input && !s.Descends(y, x) })...)
+			others := s.Together(slicex.Filter(variables, func(y node) bool { return y != input && !s.Descends(y, x) })...)
 			moves = append(moves, by(reduce.Noise, x, others))
 			s.Texts[s.G.Equal(s.Information(x, others, input), s.G.Int(0))] = "the noise of " + s.Atom(channel).Name
 		}
@@ -119,7 +119,7 @@ func (s *solver) byShannon(g goal) *proof {
 		return nil
 	}
 	gap := s.Normalizer(g).Normal(s.gap(g.Show))
-	p := s.newLinearProgram(g, filtered(g.Facts, s.isComparison), gap)
+	p := s.newLinearProgram(g, slicex.Filter(g.Facts, s.isComparison), gap)
 	targets := []shannon.Form{p.form(gap)}
 	if s.G.Op(g.Show) == expr.OpEqual {
 		targets = append(targets, shannon.Form{}.Plus(ratio(-1), targets[0]))
@@ -172,7 +172,7 @@ func (s *solver) bySums(g goal, sums [][]candidateSummand) *proof {
 		}
 	}
 	// The ranges of the parameters show that a part such as log(m) is finite.
-	used = with(used, filtered(g.Facts, func(c node) bool { return s.isComparison(c) && s.hasOnlySymbols(c) })...)
+	used = with(used, slicex.Filter(g.Facts, func(c node) bool { return s.isComparison(c) && s.hasOnlySymbols(c) })...)
 	return s.steps(g, state{}, moves, func(g goal) *proof {
 		done := &proof{move: by(reduce.Scalar), goal: g, facts: slicex.Map(used, func(c node) int { return slices.Index(g.Facts, c) })}
 		reduced := s.Scalar(g, done.facts)

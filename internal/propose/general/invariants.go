@@ -47,7 +47,7 @@ func (s *solver) fromInvariant(g goal, st state, heading string, all node, how f
 // jointly takes all the conclusions of the claim as one invariant.
 func (s *solver) jointly(g goal, st state) *proof {
 	horizon := s.horizonOf(g.Show)
-	parts := filtered(s.horizons.conclusions, func(c node) bool { return s.isComparison(c) && s.horizonOf(c) == horizon })
+	parts := slicex.Filter(s.horizons.conclusions, func(c node) bool { return s.isComparison(c) && s.horizonOf(c) == horizon })
 	if len(parts) < 2 || !slices.Contains(parts, g.Show) {
 		return nil
 	}
@@ -121,7 +121,7 @@ func (s *solver) afterStart(g goal, st state, stronger func(n node) node, how fu
 // byMajorant puts, for a value that a hypothesis bounds by a running sum, that bound. So goes the proof of Gronwall's inequality.
 func (s *solver) byMajorant(g goal, st state) *proof {
 	for _, truth := range s.held(g, reduce.Every) {
-		for _, d := range filtered(s.datedIn(g.Show), func(d dated) bool { return !isFold(d.kind) && !s.G.IsInt(d.base, 0) }) {
+		for _, d := range slicex.Filter(s.datedIn(g.Show), func(d dated) bool { return !isFold(d.kind) && !s.G.IsInt(d.base, 0) }) {
 			if len(s.pattern(truth)) == 0 {
 				continue
 			}

@@ -97,7 +97,7 @@ func (s *solver) freshIndex(g goal) node {
 
 // totalsOf lists the totals that an atom is, or that have been replaced by a formula in it or by a constant.
 func (v *view) totalsOf(atoms []node) (totals []node) {
-	totals = filtered(atoms, func(n node) bool { return v.Atom(n).Kind == reduce.Total })
+	totals = slicex.Filter(atoms, func(n node) bool { return v.Atom(n).Kind == reduce.Total })
 	for _, r := range v.goal.Replacements {
 		own := v.AtomsIn(v.z.Normal(r.Old))
 		if v.Atom(r.Old).Kind == reduce.Total && !slices.ContainsFunc(own, func(n node) bool { return !slices.Contains(atoms, n) }) {
@@ -112,7 +112,7 @@ func (s *solver) isTotal(n node) bool {
 	return s.Atom(n).Kind == reduce.Total || s.Atom(n).Kind == reduce.Norm || s.standsFor[n] != 0
 }
 
-func (v *view) allTotals() []node { return filtered(v.AtomsIn(v.normals...), v.isTotal) }
+func (v *view) allTotals() []node { return slicex.Filter(v.AtomsIn(v.normals...), v.isTotal) }
 
 // withSigns adds the signs that the norms and totals in some terms seem to have. With summands, it adds that no term exceeds its total.
 func (v *view) withSigns(summands bool, terms ...node) *view {
@@ -143,7 +143,7 @@ func (v *view) signOfTerms(total node) node {
 	g, zero, scope := v.G, v.G.Int(0), v.ScopeOf(v.Atom(total))
 	// Only facts about all indices and about symbols are used, so that the answer serves again and the recursion ends.
 	bare := v.goal.Showing(g.LessEq(zero, total))
-	bare.Facts = filtered(bare.Facts, func(fact node) bool { return v.TruthIn(fact) != expr.None || !v.mentions(fact, reduce.Total) })
+	bare.Facts = slicex.Filter(bare.Facts, func(fact node) bool { return v.TruthIn(fact) != expr.None || !v.mentions(fact, reduce.Total) })
 	key := signKey{total, 0}
 	for _, fact := range bare.Facts {
 		key.facts = 31*key.facts + uint64(fact)
@@ -154,8 +154,8 @@ func (v *view) signOfTerms(total node) node {
 	v.signs[key] = expr.None
 	inner, i := v.viewOf(bare).inside(scope)
 	term := inner.z.Normal(v.Open(total, i))
-	for _, n := range filtered(v.AtomsIn(term), v.isTotal) {
-		for _, part := range filtered(inner.totalsOf([]node{n}), func(part node) bool { return part != total && slices.Contains(v.AtomsIn(inner.z.Normal(part)), n) }) {
+	for _, n := range slicex.Filter(v.AtomsIn(term), v.isTotal) {
+		for _, part := range slicex.Filter(inner.totalsOf([]node{n}), func(part node) bool { return part != total && slices.Contains(v.AtomsIn(inner.z.Normal(part)), n) }) {
 			if sign := inner.signOfTerms(part); sign != expr.None {
 				inner = inner.with(candidate{fact: sign})
 			}
@@ -189,12 +189,12 @@ func (v *view) connected(terms ...node) (facts []candidate, atoms []node) {
 	atoms = v.AtomsIn(terms...)
 	own := slicex.Map(v.normals, v.atomsOf)
 	// The range of an index says nothing, unless the index is used as a number.
-	idle := filtered(v.indices, func(i node) bool { return !slices.Contains(atoms, i) && v.Atom(i).IsSymbol() })
+	idle := slicex.Filter(v.indices, func(i node) bool { return !slices.Contains(atoms, i) && v.Atom(i).IsSymbol() })
 	kept, everything := make([]bool, len(own)), len(atoms) == 0
 	for grew := true; grew; {
 		grew = false
 		for k := range own {
-			if !kept[k] && !overlap(own[k], idle) && (everything || len(own[k]) == 0 || overlap(v.links(own[k]), atoms)) {
+			if !kept[k] && !slicex.Overlap(own[k], idle) && (everything || len(own[k]) == 0 || slicex.Overlap(v.links(own[k]), atoms)) {
 				kept[k], grew, atoms = true, true, with(atoms, own[k]...)
 			}
 		}
@@ -218,7 +218,7 @@ func (v *view) links(atoms []node) []node {
 	if !slices.ContainsFunc(atoms, func(n node) bool { return v.Atom(n).Kind == reduce.Entry }) {
 		return atoms
 	}
-	return filtered(atoms, func(n node) bool { return !v.Atom(n).IsSymbol() || v.standsFor[n] != 0 })
+	return slicex.Filter(atoms, func(n node) bool { return !v.Atom(n).IsSymbol() || v.standsFor[n] != 0 })
 }
 
 func (s *solver) atomsOf(n node) []node {
@@ -240,10 +240,6 @@ func (v *view) turn(n node) (turn int) {
 		return turn + 2
 	}
 	return turn
-}
-
-func overlap(a, b []node) bool {
-	return slices.ContainsFunc(a, func(n node) bool { return slices.Contains(b, n) })
 }
 
 // region is where the facts that bear on some normal terms hold.

@@ -88,7 +88,7 @@ func (s *solver) conclusionOf(part *term.Claim, values map[string]node) node {
 }
 
 func (s *solver) totalsIn(conds ...node) []node {
-	return filtered(s.AtomsIn(conds...), func(n node) bool { return s.Atom(n).Kind == reduce.Total })
+	return slicex.Filter(s.AtomsIn(conds...), func(n node) bool { return s.Atom(n).Kind == reduce.Total })
 }
 
 // mostAssignments bounds the ways to read one lemma. Three numbers out of five have 60.
@@ -102,13 +102,13 @@ func (s *solver) assignments(claim *term.Claim, vectors []node) []map[string]nod
 		if _, isSize := d.Domain.(*term.Integers); isSize {
 			continue
 		} else if domainName(d) != "simplex" {
-			pool = filtered(s.Variables, func(n node) bool {
+			pool = slicex.Filter(s.Variables, func(n node) bool {
 				return isLawVariable(d) && s.Atom(n).Name == "laws" && !s.Atom(n).IsSymbol() || !isLawVariable(d) && s.Sort(n) == numberSort
 			})
 		}
 		var longer []map[string]node
 		for _, values := range all {
-			for _, value := range filtered(pool, func(n node) bool { return !slices.Contains(slices.Collect(maps.Values(values)), n) }) {
+			for _, value := range slicex.Filter(pool, func(n node) bool { return !slices.Contains(slices.Collect(maps.Values(values)), n) }) {
 				more := maps.Clone(values)
 				if more[d.Symbol.Name] = value; domainName(d) == "simplex" {
 					more[claim.Variables[0].Symbol.Name] = s.Sort(value).Length
@@ -125,7 +125,7 @@ func (s *solver) assignments(claim *term.Claim, vectors []node) []map[string]nod
 func (s *solver) citations(totals []node) (found []citation) {
 	var vectors []node
 	for _, total := range totals {
-		vectors = with(vectors, filtered(s.Calls[total].Args, func(n node) bool { return s.Sort(n).Shape == reduce.Vector })...)
+		vectors = with(vectors, slicex.Filter(s.Calls[total].Args, func(n node) bool { return s.Sort(n).Shape == reduce.Vector })...)
 	}
 	if len(vectors) == 0 && len(s.Draws) == 0 {
 		return nil
@@ -147,7 +147,7 @@ func (s *solver) state(c *citation) {
 	c.says = s.conclusionOf(c.parts[last], c.values)
 	c.totals = s.totalsIn(c.says)
 	for _, part := range c.parts[:last] {
-		if step := s.conclusionOf(part, c.values); len(s.totalsIn(step)) == 1 && overlap(s.totalsIn(step), c.totals) {
+		if step := s.conclusionOf(part, c.values); len(s.totalsIn(step)) == 1 && slicex.Overlap(s.totalsIn(step), c.totals) {
 			c.says = s.G.And(step, c.says)
 		}
 	}
@@ -156,9 +156,11 @@ func (s *solver) state(c *citation) {
 // links lists the lemmas that compare the goal's own totals, alone and in pairs, and then the pairs that pass through another total.
 func links(all []citation, own []node) (sets [][]citation) {
 	foreign := func(c citation) []node {
-		return filtered(c.totals, func(n node) bool { return !slices.Contains(own, n) })
+		return slicex.Filter(c.totals, func(n node) bool { return !slices.Contains(own, n) })
 	}
-	all = filtered(all, func(c citation) bool { return len(c.totals) > 1 && overlap(c.totals, own) && len(foreign(c)) <= 1 })
+	all = slicex.Filter(all, func(c citation) bool {
+		return len(c.totals) > 1 && slicex.Overlap(c.totals, own) && len(foreign(c)) <= 1
+	})
 	for _, c := range all {
 		if len(foreign(c)) == 0 {
 			sets = append(sets, []citation{c})
@@ -205,7 +207,7 @@ func (s *solver) fromLibrary(g goal) (p *proof) {
 
 // withRanges adds the lemmas that bound one of the divergences of a set by itself.
 func (s *solver) withRanges(set, all []citation) []citation {
-	return slices.Concat(filtered(all, func(c citation) bool {
+	return slices.Concat(slicex.Filter(all, func(c citation) bool {
 		return len(c.totals) == 1 && s.Calls[c.totals[0]].Builtin != "" &&
 			slices.ContainsFunc(set, func(link citation) bool { return slices.Contains(link.totals, c.totals[0]) })
 	}), set)
@@ -248,9 +250,9 @@ func (s *solver) amongTotals(g goal, st state) (*proof, bool) {
 		if s.Atom(n).Kind == reduce.Total {
 			totals = with(totals, n)
 		}
-	}, filtered(s.comparisons(g), func(c node) bool { return c == g.Show || s.G.Op(c) != expr.OpEqual })...)
+	}, slicex.Filter(s.comparisons(g), func(c node) bool { return c == g.Show || s.G.Op(c) != expr.OpEqual })...)
 	z := s.Normalizer(g)
-	return s.abbreviated(g, st, totals, filtered(g.Facts, func(fact node) bool { return s.isScalar(z.Normal(fact)) && !s.saysDefined(fact) })), true
+	return s.abbreviated(g, st, totals, slicex.Filter(g.Facts, func(fact node) bool { return s.isScalar(z.Normal(fact)) && !s.saysDefined(fact) })), true
 }
 
 // proveLemma proves the have lines from the claim's own facts, and then the goal from them. An outline gives only the lemma's id.

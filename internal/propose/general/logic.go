@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -73,7 +74,7 @@ func (s *solver) alternatives(g goal, st state) (*proof, bool) {
 
 // pieces splits on an if, abs, min or max of the conclusion, or else of a hypothesis, from the inside out.
 func (s *solver) pieces(g goal, st state) (*proof, bool) {
-	facts := filtered(g.Facts, func(fact node) bool { return s.isComparison(fact) && !slices.Contains(st.spare, fact) })
+	facts := slicex.Filter(g.Facts, func(fact node) bool { return s.isComparison(fact) && !slices.Contains(st.spare, fact) })
 	for _, c := range slices.Concat(s.unsettled(g, g.Show), s.unsettled(g, facts...)) {
 		if st.has(c) || len(s.unsettled(g, c)) > 0 {
 			continue

@@ -39,7 +39,7 @@ func (u *summation) isGeometric() bool {
 // random lists the vectors in a term that are leaves, and depend on the index.
 func (u *summation) random(terms ...node) []node {
 	v := u.inner
-	return filtered(v.find(terms, reduce.Row, reduce.Gradient, reduce.Prox, reduce.Project), func(n node) bool {
+	return slicex.Filter(v.find(terms, reduce.Row, reduce.Gradient, reduce.Prox, reduce.Project), func(n node) bool {
 		return v.Sort(n).Shape == reduce.Vector && v.occurs(u.index, n)
 	})
 }
@@ -63,7 +63,7 @@ func (u *summation) byMultipliers(st state) *proof {
 	for _, without := range []style{interpolating, parabolas} {
 		v.programs++
 		v.averaged = u.scope
-		p := v.newProgram(v.goal, st, v.z, filtered(candidates, func(c candidate) bool { return c.style != without }))
+		p := v.newProgram(v.goal, st, v.z, slicex.Filter(candidates, func(c candidate) bool { return c.style != without }))
 		v.averaged = reduce.Scope{}
 		if c, _ := p.solve(multipliers.Options{MaxRaise: 2}); c != nil && c.IsComplete() {
 			return p.finish(st, c)
@@ -79,7 +79,7 @@ func (u *summation) byMultipliers(st state) *proof {
 }
 
 func (st state) forgetting(n node) state {
-	st.handled = filtered(st.handled, func(m node) bool { return m != n })
+	st.handled = slicex.Filter(st.handled, func(m node) bool { return m != n })
 	return st
 }
 
@@ -107,7 +107,7 @@ func (u *summation) averagedCandidates(st state) (found []candidate) {
 	pointwise = append(pointwise, v.cauchySchwarz(at)...)
 	for k, x := range leaves {
 		spreads := []node{x}
-		for _, y := range filtered(leaves[:k], func(y node) bool { return v.Sort(y) == v.Sort(x) }) {
+		for _, y := range slicex.Filter(leaves[:k], func(y node) bool { return v.Sort(y) == v.Sort(x) }) {
 			spreads = append(spreads, v.Minus(x, y), v.Apply2(expr.OpAdd, x, y))
 		}
 		for _, spread := range spreads {

@@ -3,13 +3,14 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // comparisons are the conclusion and the hypotheses that compare totals.
 func (s *solver) comparisons(g goal) []node {
-	return with([]node{g.Show}, filtered(g.Facts, func(c node) bool { return s.isComparison(c) && !s.isMeaning(c) && !s.saysFinite(c) })...)
+	return with([]node{g.Show}, slicex.Filter(g.Facts, func(c node) bool { return s.isComparison(c) && !s.isMeaning(c) && !s.saysFinite(c) })...)
 }
 
 // live lists the terms of some conditions that lie outside atoms, on the pieces that the facts choose.

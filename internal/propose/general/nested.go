@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -23,13 +24,13 @@ func (v *view) doubled(total node, scope reduce.Scope, lifting bool) node {
 		return v.totalOver(own, j, v.Bind(reduce.Total, scope, func(i node) node { return g.Mul(v.Open(row, i), factor) }))
 	}
 	isRow := func(n node) bool { return v.isOver(n, scope) && v.occurs(j, n) }
-	rows := filtered(v.AtomsIn(term), isRow)
+	rows := slicex.Filter(v.AtomsIn(term), isRow)
 	for _, row := range rows {
 		if isMultiple(v.G, term, row) {
 			return spread(row, g.Substitute(term, map[node]node{row: g.Int(1)}))
 		}
 	}
-	for _, deep := range filtered(v.AtomsIn(term), func(n node) bool { return v.Atom(n).Kind == reduce.Total && v.occurs(j, n) && isMultiple(g, term, n) }) {
+	for _, deep := range slicex.Filter(v.AtomsIn(term), func(n node) bool { return v.Atom(n).Kind == reduce.Total && v.occurs(j, n) && isMultiple(g, term, n) }) {
 		if double := inner.doubled(deep, scope, false); double != expr.None {
 			return spread(v.Swapped(double), g.Substitute(term, map[node]node{deep: g.Int(1)}))
 		}
@@ -113,7 +114,7 @@ func (v *view) turning(a axis, lifting bool) (moves []move) {
 // along is the summation of just the totals along an axis.
 func (v *view) along(a axis) *summation {
 	u := v.summation(a.Scope)
-	u.moments = filtered(u.moments, func(m moment) bool { return u.isCount(m) || v.isAlong(m.total, a) })
+	u.moments = slicex.Filter(u.moments, func(m moment) bool { return u.isCount(m) || v.isAlong(m.total, a) })
 	return u
 }
 
@@ -146,7 +147,7 @@ func (v *view) nested(st state) *proof {
 	slices.SortStableFunc(scopes, func(a, b axis) int {
 		return cmp.Or(v.stuck(a, true)-v.stuck(b, true), v.stuck(a, false)-v.stuck(b, false))
 	})
-	scopes = filtered(scopes, func(scope axis) bool { return v.stuck(scope, true) == v.stuck(scopes[0], true) })
+	scopes = slicex.Filter(scopes, func(scope axis) bool { return v.stuck(scope, true) == v.stuck(scopes[0], true) })
 	var blind []func() *proof
 	for _, scope := range scopes {
 		moves := v.turning(scope, true)
@@ -182,7 +183,7 @@ func (s *solver) after(g goal, moves []move) goal {
 // stuck counts the totals of the conclusion that are no sums over a range, in any order.
 func (v *view) stuck(scope axis, lifting bool) int {
 	gap := v.gapOf(v.z.Normal(v.goal.Show))
-	return len(filtered(v.totalsOf(v.AtomsIn(v.Simplify(gap))), func(total node) bool {
+	return len(slicex.Filter(v.totalsOf(v.AtomsIn(v.Simplify(gap))), func(total node) bool {
 		return !v.G.IsConstant(v.z.Normal(total)) && !v.isAlong(total, scope) && v.doubled(total, scope.Scope, lifting) == expr.None
 	}))
 }

@@ -86,7 +86,7 @@ func (s *solver) triangle(g goal, st state) *proof {
 		}
 	}
 	return s.steps(g, st, append(moves, by(reduce.Square, g.Show)), func(squared goal) *proof {
-		spare := filtered(squared.Facts, func(fact node) bool { return !s.hasOnlySymbols(fact) })
+		spare := slicex.Filter(squared.Facts, func(fact node) bool { return !s.hasOnlySymbols(fact) })
 		return s.byTextbook(squared, st.sparing(spare...), s.Normalizer(squared), nil)
 	})
 }

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/algebra"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -108,7 +109,7 @@ func (s *solver) optimality(g goal, st state) (*proof, bool) {
 
 // kinkedParts lists the function symbols of f that are not known to be differentiable.
 func (s *solver) kinkedParts(g goal, f node) []node {
-	return filtered(s.find([]node{f}, reduce.FunctionSymbol), func(part node) bool { return !s.Knows(g, s.Is(reduce.Differentiable, part)) })
+	return slicex.Filter(s.find([]node{f}, reduce.FunctionSymbol), func(part node) bool { return !s.Knows(g, s.Is(reduce.Differentiable, part)) })
 }
 
 // curvature is the constant of strong convexity that the plain sum of some functions would have.

@@ -3,6 +3,7 @@ package general
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -56,7 +57,7 @@ func (s *solver) radicals(g goal, st state) (*proof, bool) {
 	inPoints := func(root node) bool {
 		return slices.ContainsFunc(s.AtomsIn(g.Show), func(atom node) bool { return s.occurs(root, atom) })
 	}
-	roots := filtered(s.ofParameters(g, st, expr.OpSqrt), inPoints)
+	roots := slicex.Filter(s.ofParameters(g, st, expr.OpSqrt), inPoints)
 	if len(roots) == 0 {
 		return nil, false
 	}
@@ -77,7 +78,7 @@ func (s *solver) radicals(g goal, st state) (*proof, bool) {
 	return s.steps(g, st, append(moves, by(reduce.Replace, root, q)), func(named goal) *proof {
 		p, _ := s.eliminateThen(named, st, s.G.Sub(s.G.Arg(root, 0), s.G.Square(q)), func(next goal, leaf node) *proof {
 			// The bounds of the root take the place of those of the parameter, if they are its whole range.
-			return s.prove(next, st.sparing(filtered(next.Facts, func(fact node) bool {
+			return s.prove(next, st.sparing(slicex.Filter(next.Facts, func(fact node) bool {
 				return fact == equation || bounds == 2 && s.hasOnlySymbols(fact) && s.occurs(leaf, fact)
 			})...))
 		})

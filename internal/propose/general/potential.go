@@ -33,7 +33,7 @@ func (s *solver) drafted(g goal, st state) (*proof, bool) {
 		return nil, true
 	}
 	z := s.Normalizer(g)
-	p := s.newProgram(g, st, z, filtered(s.candidates(g, st, z, ownPoints), func(c candidate) bool { return c.style != parabolas }))
+	p := s.newProgram(g, st, z, slicex.Filter(s.candidates(g, st, z, ownPoints), func(c candidate) bool { return c.style != parabolas }))
 	// The numbers to be chosen come first, so that they are the same variables in every program.
 	all, places := g, []int(nil)
 	for _, c := range p.facts {

@@ -47,7 +47,7 @@ func (s *solver) program(g goal, st state) (*proof, bool) {
 		if p := s.byTextbook(g, st, z, candidates); p != nil {
 			return p, true
 		}
-		p := s.newProgram(g, st, z, filtered(candidates, func(c candidate) bool { return c.style != parabolas }))
+		p := s.newProgram(g, st, z, slicex.Filter(candidates, func(c candidate) bool { return c.style != parabolas }))
 		c, err := p.solve(multipliers.Thorough)
 		if large := (*multipliers.TooLargeError)(nil); errors.As(err, &large) {
 			if r == ownPoints {
@@ -83,7 +83,7 @@ func (s *solver) byTextbook(g goal, st state, z *reduce.Normalizer, candidates [
 		}
 		return nil
 	}
-	simple := filtered(candidates, func(c candidate) bool { return c.style != interpolating })
+	simple := slicex.Filter(candidates, func(c candidate) bool { return c.style != interpolating })
 	if bounds := s.cauchySchwarz(g); len(bounds) > 0 {
 		p := s.newProgram(g, st, z, append(bounds, simple...))
 		p.leaves = nil
@@ -126,8 +126,8 @@ func (s *solver) newProgram(g goal, st state, z *reduce.Normalizer, candidates [
 	ranges := slicex.Map(s.connected(g, z, ofNumbers, atoms), func(i int) candidate { return candidate{fact: g.Facts[i]} })
 	p.facts = append(ranges, p.facts...)
 	atoms = s.AtomsIn(p.normalForms()...)
-	symbols := filtered(atoms, func(n node) bool { return s.Atom(n).IsSymbol() })
-	first := slices.Concat(symbols, filtered(atoms, func(n node) bool { return s.Atom(n).Kind == reduce.Norm }), p.findLeaves(atoms))
+	symbols := slicex.Filter(atoms, func(n node) bool { return s.Atom(n).IsSymbol() })
+	first := slices.Concat(symbols, slicex.Filter(atoms, func(n node) bool { return s.Atom(n).Kind == reduce.Norm }), p.findLeaves(atoms))
 	if p.isNonlinear() {
 		for _, leaf := range slices.Concat(p.leaves...) {
 			p.add(p.square(leaf))
@@ -175,7 +175,7 @@ func (p *program) normalForms() []node {
 }
 
 func (s *solver) normsIn(z *reduce.Normalizer, c node) []node {
-	return filtered(s.AtomsIn(z.Normal(c)), func(n node) bool { return s.Atom(n).Kind == reduce.Norm })
+	return slicex.Filter(s.AtomsIn(z.Normal(c)), func(n node) bool { return s.Atom(n).Kind == reduce.Norm })
 }
 
 // isMeaning reports whether a fact is one of the two that define a norm.

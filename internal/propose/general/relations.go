@@ -26,12 +26,12 @@ func (s *solver) insideFormula(g goal, st state) (*proof, bool) {
 	isLinear := func(c node) bool {
 		return s.isComparison(c) && s.G.Op(c) != expr.OpLess && isEntropic(s.Terms, s.gap(c))
 	}
-	linear := filtered(g.Facts, isLinear)
-	all := filtered(g.Facts, func(c node) bool { return s.isScalar(c) && !isLinear(c) && !s.saysDefined(c) })
+	linear := slicex.Filter(g.Facts, isLinear)
+	all := slicex.Filter(g.Facts, func(c node) bool { return s.isScalar(c) && !isLinear(c) && !s.saysDefined(c) })
 	if isLinear(g.Show) && !slices.ContainsFunc(all, s.hasEntropy) {
 		return nil, false
 	}
-	own := filtered(all, func(c node) bool { return !slices.Contains(st.spare, c) })
+	own := slicex.Filter(all, func(c node) bool { return !slices.Contains(st.spare, c) })
 	tries := [][]node{own, all}
 	if len(own) == len(all) {
 		tries = tries[:1]
@@ -41,7 +41,7 @@ func (s *solver) insideFormula(g goal, st state) (*proof, bool) {
 		if len(quantities) == 0 || len(quantities) > mostQuantities {
 			continue
 		}
-		st.spare = filtered(all, func(c node) bool { return !slices.Contains(facts, c) })
+		st.spare = slicex.Filter(all, func(c node) bool { return !slices.Contains(facts, c) })
 		if p := s.byRelations(g, st, s.newLinearProgram(g, linear, quantities...), quantities); p != nil {
 			return p, true
 		}
@@ -131,7 +131,7 @@ func (c *comparer) relations(forms []shannon.Form) (kept []relation) {
 		}
 	}
 	for i := len(kept) - 1; i >= 0; i-- {
-		isSign := len(filtered(kept[i], func(times int) bool { return times != 0 })) == 1
+		isSign := len(slicex.Filter(kept[i], func(times int) bool { return times != 0 })) == 1
 		if rest := slices.Delete(slices.Clone(kept), i, i+1); !isSign && follows(kept[i], rest) {
 			kept = rest
 		}
@@ -216,7 +216,7 @@ func (s *solver) withoutEntropies(g goal, st state) *proof {
 	z := s.Normalizer(g)
 	if s.mentions(g.Show, reduce.Total, reduce.Norm, reduce.Value) {
 		st.namesEntropies = true
-		return s.prove(g, st.sparing(filtered(g.Facts, func(fact node) bool { return s.hasEntropy(z.Normal(fact)) })...))
+		return s.prove(g, st.sparing(slicex.Filter(g.Facts, func(fact node) bool { return s.hasEntropy(z.Normal(fact)) })...))
 	}
 	var usable []int
 	for i, fact := range g.Facts {
@@ -228,7 +228,7 @@ func (s *solver) withoutEntropies(g goal, st state) *proof {
 	p := &proof{move: by(reduce.Scalar), goal: g, facts: s.connected(g, z, usable, s.AtomsIn(z.Normal(g.Show)))}
 	// The signs come first, since the scalar prover shows each fact to be defined under those before it.
 	isPlain := func(i int) bool { return s.G.IsReal(z.Normal(g.Facts[i])) }
-	p.facts = with(filtered(p.facts, isPlain), p.facts...)
+	p.facts = with(slicex.Filter(p.facts, isPlain), p.facts...)
 	reduced := s.Scalar(g, p.facts)
 	if p.records = s.atOnce(reduced); p.records == nil {
 		p.records = s.searchedWithin(reduced, prove.Options{Budget: min(formulaBudget, s.Meter.Left()+1)})

@@ -71,7 +71,7 @@ func (s *solver) abbreviations(g goal, st state) (*proof, bool) {
 	if !s.isScalar(z.Normal(g.Show)) {
 		return nil, false
 	}
-	facts := filtered(g.Facts, func(fact node) bool { return s.isScalar(z.Normal(fact)) && !s.saysDefined(fact) })
+	facts := slicex.Filter(g.Facts, func(fact node) bool { return s.isScalar(z.Normal(fact)) && !s.saysDefined(fact) })
 	if s.saysDefined(g.Show) {
 		p := s.inShort(g, st, facts)
 		return p, p != nil
@@ -84,7 +84,7 @@ func (s *solver) abbreviations(g goal, st state) (*proof, bool) {
 		if i > 0 && (len(named) == 0 || slices.Equal(named, repeated)) {
 			break
 		}
-		long = filtered(long, func(n node) bool {
+		long = slicex.Filter(long, func(n node) bool {
 			return !slices.ContainsFunc(s.G.Reachable(z.Normal(n)), func(part node) bool { return s.G.Op(part) == expr.OpInf })
 		})
 		if p := s.abbreviated(g, st, long, facts); p != nil {

@@ -80,7 +80,7 @@ func (s *solver) seemsNegative(n node) bool {
 func (f *template) has(n, symbol node) bool { return f.written(n, symbol, f.probe()) != n }
 
 func (f *template) sumsIn(n node) []dated {
-	return filtered(f.datedIn(n), func(d dated) bool { return d.kind == reduce.Total && d.base == f.horizon })
+	return slicex.Filter(f.datedIn(n), func(d dated) bool { return d.kind == reduce.Total && d.base == f.horizon })
 }
 
 func (s *solver) newTemplate(g goal, horizon node) *template {
@@ -89,7 +89,7 @@ func (s *solver) newTemplate(g goal, horizon node) *template {
 	f.terms = slices.Concat(s.termsOf(s.G.Neg(sides[0])), s.termsOf(sides[1]))
 	main := slices.IndexFunc(f.terms, func(x feature) bool { return len(f.sumsIn(x.part)) > 0 })
 	f.clearDivisor(main)
-	if powers := filtered(s.powersIn(g, g.Show), func(n node) bool { return f.has(n, horizon) }); len(powers) > 0 && main < 0 {
+	if powers := slicex.Filter(s.powersIn(g, g.Show), func(n node) bool { return f.has(n, horizon) }); len(powers) > 0 && main < 0 {
 		f.rate = powers[0]
 	}
 	if !f.findStates() {
@@ -156,7 +156,7 @@ func (f *template) findStates() bool {
 			f.states, lasts = append(f.states, d), append(lasts, last)
 		}
 	}
-	shown := filtered(f.datedIn(f.goal.Show), func(d dated) bool { return d.base == f.horizon && !isFold(d.kind) })
+	shown := slicex.Filter(f.datedIn(f.goal.Show), func(d dated) bool { return d.base == f.horizon && !isFold(d.kind) })
 	values := slices.Clone(shown)
 	for _, sum := range f.sumsIn(f.goal.Show) {
 		values = append(values, f.pattern(sum.atom)...)
@@ -229,7 +229,7 @@ func (f *template) stepSize() node {
 				return sizes[slices.IndexFunc(leaves, isDirection)]
 			}
 		}
-		for _, leaf := range filtered(f.AtomsIn(rule), func(n node) bool { return isDirection(n) && f.Sort(n) == numberSort }) {
+		for _, leaf := range slicex.Filter(f.AtomsIn(rule), func(n node) bool { return isDirection(n) && f.Sort(n) == numberSort }) {
 			size := expr.None
 			f.Walk([]node{rule}, func(n node) bool {
 				if op := f.G.Op(n); size == expr.None && (op == expr.OpAdd || op == expr.OpSub) && f.occurs(leaf, n) {

@@ -33,7 +33,7 @@ func (v *view) scopes(deep bool) []reduce.Scope {
 	totals := with(v.totalsOf(v.AtomsIn(show)), v.totalsOf(atoms)...)
 	varies := func(n node) bool { return !v.G.IsConstant(v.z.Normal(n)) }
 	if slices.ContainsFunc(totals, varies) {
-		totals = filtered(totals, varies)
+		totals = slicex.Filter(totals, varies)
 	}
 	return v.scopesOf(totals, deep)
 }
@@ -64,19 +64,19 @@ func (v *view) summation(scope reduce.Scope) *summation {
 		for _, total := range v.totalsOf(atoms) {
 			if v.isOver(total, scope) && u.add(total) {
 				_, more := v.connected(append(v.AtomsIn(u.moments[len(u.moments)-1].term), u.show)...)
-				atoms, grew = with(atoms, filtered(more, func(n node) bool { return !v.occurs(u.index, n) })...), true
+				atoms, grew = with(atoms, slicex.Filter(more, func(n node) bool { return !v.occurs(u.index, n) })...), true
 			}
 		}
 	}
 	// Any other total is of no use unless its entries are bound up with theirs.
-	isNear := func(m moment) bool { return overlap(v.AtomsIn(m.value), near) }
-	if entries := slicex.Map(filtered(u.moments, isNear), func(m moment) node { return m.term }); len(entries) > 0 {
+	isNear := func(m moment) bool { return slicex.Overlap(v.AtomsIn(m.value), near) }
+	if entries := slicex.Map(slicex.Filter(u.moments, isNear), func(m moment) node { return m.term }); len(entries) > 0 {
 		_, reached := u.inner.connected(entries...)
 		for range 2 {
-			reached = with(reached, v.AtomsIn(slicex.Map(filtered(u.moments, func(m moment) bool { return overlap(u.entriesOf(m.term), reached) }), func(m moment) node { return m.term })...)...)
+			reached = with(reached, v.AtomsIn(slicex.Map(slicex.Filter(u.moments, func(m moment) bool { return slicex.Overlap(u.entriesOf(m.term), reached) }), func(m moment) node { return m.term })...)...)
 		}
-		u.moments = filtered(u.moments, func(m moment) bool {
-			return isNear(m) || overlap(u.entriesOf(m.term), reached) || v.mentions(m.term, reduce.Total)
+		u.moments = slicex.Filter(u.moments, func(m moment) bool {
+			return isNear(m) || slicex.Overlap(u.entriesOf(m.term), reached) || v.mentions(m.term, reduce.Total)
 		})
 	}
 	if !v.isLaw(scope) {
@@ -109,8 +109,8 @@ func (u *summation) terms() []node {
 
 // weights are the moments with a known positive value, of which a mean may be taken.
 func (u *summation) weights() []moment {
-	weights := filtered(u.moments, func(m moment) bool { return u.inner.G.IsPositive(m.value) && !u.isCount(m) })
-	return append(weights, filtered(u.moments, u.isCount)...)
+	weights := slicex.Filter(u.moments, func(m moment) bool { return u.inner.G.IsPositive(m.value) && !u.isCount(m) })
+	return append(weights, slicex.Filter(u.moments, u.isCount)...)
 }
 
 // comparison says that the sum of coefficients times totals is not negative, with those that start with a minus sign on the left.

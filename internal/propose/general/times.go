@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/reduce"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
@@ -182,7 +183,7 @@ func (s *solver) probe() node { return s.Symbol("?", numberSort) }
 // pattern lists the values that the body of a binder reads at its variable.
 func (s *solver) pattern(binder node) []dated {
 	if _, ok := s.horizons.patterns[binder]; !ok {
-		s.horizons.patterns[binder] = filtered(s.datedIn(s.Open(binder, s.probe())), func(d dated) bool { return d.base == s.probe() })
+		s.horizons.patterns[binder] = slicex.Filter(s.datedIn(s.Open(binder, s.probe())), func(d dated) bool { return d.base == s.probe() })
 	}
 	return s.horizons.patterns[binder]
 }

@@ -33,7 +33,7 @@ const (
 // unrolled proves a goal with no induction, but for the signs of the values in it.
 func (s *solver) unrolled(g goal, st state, back int64) *proof {
 	u := &unroller{chain: s.chain(g, st), back: back, floors: map[node]int64{}}
-	for _, d := range filtered(s.datedIn(g.Show), func(d dated) bool { return s.G.IsInt(d.base, 0) }) {
+	for _, d := range slicex.Filter(s.datedIn(g.Show), func(d dated) bool { return s.G.IsInt(d.base, 0) }) {
 		u.latest = max(u.latest, d.offset)
 	}
 	for range mostUnrolled {
@@ -70,7 +70,7 @@ func (u *unroller) isAside() func(fact node) bool {
 		values := u.datedIn(fact)
 		near := func(d dated) bool { return slices.Contains(bases, d.base) }
 		dated := func(d dated) bool { return !u.G.IsInt(d.base, 0) }
-		return u.speaksOfSteps(fact) || slices.ContainsFunc(values, dated) && !slices.ContainsFunc(filtered(values, dated), near)
+		return u.speaksOfSteps(fact) || slices.ContainsFunc(values, dated) && !slices.ContainsFunc(slicex.Filter(values, dated), near)
 	}
 }
 
@@ -117,7 +117,7 @@ func (u *unroller) tidy() (changed bool) {
 // state takes the hypotheses about all steps wherever they speak of the values in play, and of no later or earlier ones.
 func (u *unroller) state() (changed bool) {
 	present := u.datedIn(u.inPlay()...)
-	for _, truth := range filtered(u.held(u.goal, reduce.Every), u.overSteps) {
+	for _, truth := range slicex.Filter(u.held(u.goal, reduce.Every), u.overSteps) {
 		pattern, ends := u.pattern(truth), u.Atom(truth).Args
 		for _, p := range pattern {
 			for _, d := range present {
@@ -176,7 +176,7 @@ func (u *unroller) floor(present []dated, d dated) int64 {
 func (u *unroller) writeOut() bool {
 	present := u.datedIn(u.inPlay()...)
 	slices.SortStableFunc(present, func(a, b dated) int { return int(b.offset - a.offset) })
-	present = filtered(present, func(d dated) bool { return !slices.Contains(u.stuck, d.atom) })
+	present = slicex.Filter(present, func(d dated) bool { return !slices.Contains(u.stuck, d.atom) })
 	return slices.ContainsFunc(present, func(d dated) bool { return isFold(d.kind) && u.peel(d, present) }) ||
 		slices.ContainsFunc(present, func(d dated) bool { return d.kind == reduce.Row && u.recur(d, present) })
 }
@@ -282,7 +282,7 @@ func (u *unroller) generalize() (symbols []node) {
 		return ok || len(u.AtomsIn(fact)) == 1 && u.hasOnlySymbols(fact)
 	}
 	idle := func(fact node) bool { return u.occurs(u.G.Inf(), fact) }
-	used := u.find(append(filtered(u.goal.Facts, func(fact node) bool { return !isRange(fact) && !idle(fact) }), u.goal.Show), reduce.NumberSymbol)
+	used := u.find(append(slicex.Filter(u.goal.Facts, func(fact node) bool { return !isRange(fact) && !idle(fact) }), u.goal.Show), reduce.NumberSymbol)
 	u.forget(func(fact node) bool {
 		_, _, ok := u.difference(u.goal, fact)
 		return idle(fact) || ok && len(u.AtomsIn(fact)) > 1 && slices.ContainsFunc(u.AtomsIn(fact), func(n node) bool { return !slices.Contains(used, n) })

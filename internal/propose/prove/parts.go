@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -23,7 +24,7 @@ func (s *strategy) byParts(g goal) *derivation {
 	}
 	// An inequality that brings in other variables ties the parts together.
 	if slices.ContainsFunc(assumed(g.Region), func(h node) bool {
-		return s.g.Op(h) != expr.OpEqual && overlap(s.g.Vars(h), s.g.Vars(g.Show)) && len(s.g.Vars(h, g.Show)) > len(s.g.Vars(g.Show))
+		return s.g.Op(h) != expr.OpEqual && slicex.Overlap(s.g.Vars(h), s.g.Vars(g.Show)) && len(s.g.Vars(h, g.Show)) > len(s.g.Vars(g.Show))
 	}) {
 		return nil
 	}
@@ -35,7 +36,7 @@ func (s *strategy) byParts(g goal) *derivation {
 	}
 	numbers, gaps := make([]string, len(addends)), slices.Repeat([]node{s.g.Int(0)}, len(groups))
 	for i, addend := range addends {
-		k := slices.IndexFunc(groups, func(own []int) bool { return overlap(own, s.g.Vars(addend)) })
+		k := slices.IndexFunc(groups, func(own []int) bool { return slicex.Overlap(own, s.g.Vars(addend)) })
 		if numbers[i] = strconv.Itoa(k + 1); i < len(lesser) {
 			addend = s.g.Neg(addend)
 		}
@@ -46,7 +47,9 @@ func (s *strategy) byParts(g goal) *derivation {
 	// A part keeps only the hypotheses that are about no other.
 	alone := func(part goal) goal {
 		return part.On(without(part.Region, slices.DeleteFunc(part.Conds(), func(h node) bool {
-			return !slices.ContainsFunc(groups, func(own []int) bool { return overlap(own, s.g.Vars(h)) && !overlap(own, s.g.Vars(part.Show)) })
+			return !slices.ContainsFunc(groups, func(own []int) bool {
+				return slicex.Overlap(own, s.g.Vars(h)) && !slicex.Overlap(own, s.g.Vars(part.Show))
+			})
 		})))
 	}
 	proveAlone := func(part goal) *derivation {
@@ -68,10 +71,6 @@ func (s *strategy) byParts(g goal) *derivation {
 	return nil
 }
 
-func overlap(a, b []int) bool {
-	return slices.ContainsFunc(a, func(v int) bool { return slices.Contains(b, v) })
-}
-
 // groups leaves out the variables that are in most addends until the rest fall apart, or is nil.
 func (s *inspector) groups(addends []node, vars int) [][]int {
 	uses := make([]int, vars)
@@ -86,10 +85,10 @@ func (s *inspector) groups(addends []node, vars int) [][]int {
 			own := slices.DeleteFunc(s.g.Vars(addend), func(v int) bool { return uses[v] == 0 })
 			union := slices.Clone(own)
 			groups = slices.DeleteFunc(groups, func(other []int) bool {
-				if overlap(other, own) {
+				if slicex.Overlap(other, own) {
 					union = append(union, other...)
 				}
-				return overlap(other, own)
+				return slicex.Overlap(other, own)
 			})
 			if slices.Sort(union); len(union) > 0 {
 				groups = append(groups, slices.Compact(union))

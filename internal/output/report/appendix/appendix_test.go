@@ -33,15 +33,6 @@ func rendered(t *testing.T, render func(io.Writer, report.Document) error, check
 	return text.String()
 }
 
-func mustHave(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in\n%s", want, text)
-		}
-	}
-}
-
 func TestEachStatementIsAFormulaWithItsEvidence(t *testing.T) {
 	check := sample.Check()
 	check.Results[1].Point[0].Value.Text = "2.00000000000000000001"
@@ -49,11 +40,11 @@ func TestEachStatementIsAFormulaWithItsEvidence(t *testing.T) {
 	check.Results[0].Source = "def half(x) = x/2\nclaim lib.half\nshow half(7) < 4\n" + check.Results[0].Source + "use lib.half\n"
 	check.Results[2].Source = "def half(x) = x/2\n" + check.Results[2].Source
 	markdown, latex := rendered(t, Markdown, check), rendered(t, LaTeX, check)
-	mustHave(t, markdown, "```math\n", `x^{2} \leq C \, x`, "  since x^2/2 >= 0", "- Counterexample: `x = 2.00000000000000000001`", "left `4`, right `2`",
+	sample.MustHave(t, markdown, "```math\n", `x^{2} \leq C \, x`, "  since x^2/2 >= 0", "- Counterexample: `x = 2.00000000000000000001`", "left `4`, right `2`",
 		"| `below` | `C = 2` | `C < 1` | `C = 1.01` |", "witness x = 2", "`lemmacheck check 'my lemmas.claim' --claim wrong --seed 7`")
-	mustHave(t, latex, `C \,`, `since $\frac{x^{2}}{2} \geq`, "x = 2.00000000000000000001", "witness x = 2", "-{}-claim wrong")
+	sample.MustHave(t, latex, `C \,`, `since $\frac{x^{2}}{2} \geq`, "x = 2.00000000000000000001", "witness x = 2", "-{}-claim wrong")
 	for _, text := range []string{markdown, latex} {
-		if mustHave(t, text, `\mathrm{half} ( 7 ) <`); strings.Count(text, `\frac{x}{2}`) != 1 {
+		if sample.MustHave(t, text, `\mathrm{half} ( 7 ) <`); strings.Count(text, `\frac{x}{2}`) != 1 {
 			t.Errorf("a definition is not given once:\n%s", text)
 		}
 	}
@@ -66,10 +57,10 @@ func TestNoBoundIsShownWithoutItsHypotheses(t *testing.T) {
 	train.Closest = []wire.Closest{{ID: "b", Experiment: "the third", Value: 1, Gap: 0.5}}
 	train.Findings[0].Verdict, train.Findings[0].Scale = wire.NotReproduced, "scaled down: 4 runs"
 	markdown, latex := rendered(t, Markdown, sample.Check(), train), rendered(t, LaTeX, sample.Check(), train)
-	mustHave(t, markdown, "| `efld.theorem2` | 0.3 | violated | upheld, no guarantee |", "| `efld.theorem2` | Theorem 2 |", "**not reproduced** *(scaled down)*")
-	mustHave(t, latex, `theorem2} & 0.3 & violated & upheld, no guarantee &`, `\textbf{not reproduced} \par \textit{(scaled down)}`)
+	sample.MustHave(t, markdown, "| `efld.theorem2` | 0.3 | violated | upheld, no guarantee |", "| `efld.theorem2` | Theorem 2 |", "**not reproduced** *(scaled down)*")
+	sample.MustHave(t, latex, `theorem2} & 0.3 & violated & upheld, no guarantee &`, `\textbf{not reproduced} \par \textit{(scaled down)}`)
 	for _, text := range []string{markdown, latex} {
-		mustHave(t, text, "This is one shard.", "The exact gap is 0.0625.", "is an estimate, interpolated", "Every bound assumes", "the third: 1 against a gap of 0.5")
+		sample.MustHave(t, text, "This is one shard.", "The exact gap is 0.0625.", "is an estimate, interpolated", "Every bound assumes", "the third: 1 against a gap of 0.5")
 	}
 }
 
@@ -96,7 +87,7 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 		if got := strings.Join(tags.FindAllString(page, -1), ""); got != structure {
 			t.Fatalf("%q changes the page:\n%s", text, page)
 		}
-		mustHave(t, html.UnescapeString(page), "a square is below its root"+terminal.Inert(text))
+		sample.MustHave(t, html.UnescapeString(page), "a square is below its root"+terminal.Inert(text))
 	}
 }
 

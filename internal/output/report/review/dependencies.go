@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
@@ -75,7 +76,7 @@ func (r reliance) trees(p *Part) *List {
 	}
 	claims := slices.Concat(p.main, p.Claims)
 	// The second pass takes what no root reaches: a cycle, a deep chain, or a claim that serves another part.
-	for _, c := range slices.Concat(where(claims, func(c *Claim) bool { return len(r.above(c)) == 0 }), claims) {
+	for _, c := range slices.Concat(slicex.Filter(claims, func(c *Claim) bool { return len(r.above(c)) == 0 }), claims) {
 		if !opened[c] && len(r.below(c)) > 0 {
 			visit(c, 0)
 		}

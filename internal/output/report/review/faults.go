@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
@@ -53,11 +54,11 @@ func (c *Claim) weight() int {
 
 func (p *Part) faults() []Block {
 	blocks, number := []Block{heading(2, "Faults, gravest first")}, 1
-	claims := slices.Concat(p.main, where(p.Claims, func(c *Claim) bool { return !c.isMain }))
+	claims := slices.Concat(p.main, slicex.Filter(p.Claims, func(c *Claim) bool { return !c.isMain }))
 	slices.SortStableFunc(claims, func(a, b *Claim) int { return cmp.Compare(b.weight(), a.weight()) })
 	for _, g := range gravities {
 		list := &List{First: number}
-		for _, c := range where(claims, func(c *Claim) bool { return c.belongsTo(g) }) {
+		for _, c := range slicex.Filter(claims, func(c *Claim) bool { return c.belongsTo(g) }) {
 			list.Items = append(list.Items, Item{Text: c.faultEntry()})
 		}
 		if len(list.Items) == 0 {

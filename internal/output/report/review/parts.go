@@ -6,18 +6,15 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/output/report"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 )
 
-func where(claims []*Claim, keep func(*Claim) bool) []*Claim {
-	return slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return !keep(c) })
-}
-
 func (p *Part) chooseMain() {
-	p.main = where(p.Claims, func(c *Claim) bool { return c.Marks.Main })
+	p.main = slicex.Filter(p.Claims, func(c *Claim) bool { return c.Marks.Main })
 	if p.inferred = len(p.main) == 0; p.inferred {
-		p.main = where(p.Claims, func(c *Claim) bool {
+		p.main = slicex.Filter(p.Claims, func(c *Claim) bool {
 			return len(c.neededBy)+len(c.citedBy) == 0 && !c.isRepair && c.fault() != falseStep && c.fault() != reading
 		})
 	}
@@ -40,7 +37,7 @@ func (r *Review) Opening() (blocks []Block) {
 		blocks = append(blocks, Block{Paragraph: styled(Fails, report.Interruption)})
 	}
 	var unexpected, summaries List
-	for _, c := range where(r.Claims(), func(c *Claim) bool { return !c.OK }) {
+	for _, c := range slicex.Filter(r.Claims(), func(c *Claim) bool { return !c.OK }) {
 		expected := "be " + string(c.Expect)
 		if c.Expect == "holds" {
 			expected = "hold"
@@ -75,7 +72,7 @@ func (p *Part) summary() Text {
 	}
 	var counts []Text
 	for _, s := range standings {
-		switch n := len(where(p.main, func(c *Claim) bool { return c.printed() == s })); {
+		switch n := len(slicex.Filter(p.main, func(c *Claim) bool { return c.printed() == s })); {
 		case n == 1:
 			counts = append(counts, plainf("1 %s", s.one))
 		case n > 1:
@@ -138,7 +135,7 @@ func (p *Part) mainTable() *Table {
 
 func (p *Part) constants() []Block {
 	t := &Table{Columns: []Column{{"Claim", 34}, {"Stated", 22}, {"Fails for", 22}, {"Proved for", 22}}}
-	for _, c := range where(p.Claims, func(c *Claim) bool { return c.Constant != nil }) {
+	for _, c := range slicex.Filter(p.Claims, func(c *Claim) bool { return c.Constant != nil }) {
 		k := *c.Constant
 		t.Rows = append(t.Rows, []Text{c.link(), code(k.Name + " = " + k.Stated), code(failingValues(k)), code(provedValue(k))})
 	}
