@@ -97,7 +97,7 @@ func (r *reproduction) checkClaims(cmd *cobra.Command, claims []*theory.Claim) (
 // takeConstants moves the brackets of the constants out of a check, into a result of tighten.
 func takeConstants(checked wire.Check) wire.Check {
 	tightened := checked
-	tightened.Kind, tightened.Results = wire.TightenKind, []wire.Result{}
+	tightened.Kind, tightened.Trials, tightened.Results = wire.TightenKind, quickTightenTrials, []wire.Result{}
 	for i, result := range checked.Results {
 		if result.Constant != nil {
 			tightened.Results = append(tightened.Results, result)
