@@ -3,6 +3,7 @@ package bigival
 import (
 	"math/big"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/outcome"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
@@ -58,11 +59,11 @@ const guard = 24
 var unit, half, two = integer(1), Point(0.5), integer(2)
 
 // exactly wraps a finite number that will not be changed.
-func exactly(v *big.Float) Interval { return Interval{realset.Exactly(v)} }
+func exactly(v *number) Interval { return Interval{realset.Exactly(v)} }
 
-func integer(n int) Interval { return exactly(new(big.Float).SetInt64(int64(n))) }
+func integer(n int) Interval { return exactly(dyadic.OfInt(int64(n))) }
 
-func fromInt(n *big.Int) Interval { return exactly(new(big.Float).SetInt(n)) }
+func fromInt(n *big.Int) Interval { return exactly(dyadic.Scaled(n, 0)) }
 
 func (x Interval) neg() Interval { return Interval{logic.Neg(x.s)} }
 func (x Interval) abs() Interval { return Interval{logic.Abs(x.s)} }
@@ -70,7 +71,7 @@ func (x Interval) abs() Interval { return Interval{logic.Abs(x.s)} }
 func (x Interval) with(f realset.Flags) Interval { return Interval{x.s.With(f)} }
 
 // withSignOf returns x, negated if v is negative.
-func (x Interval) withSignOf(v *big.Float) Interval {
+func (x Interval) withSignOf(v *number) Interval {
 	if v.Sign() < 0 {
 		return x.neg()
 	}
@@ -80,19 +81,19 @@ func (x Interval) withSignOf(v *big.Float) Interval {
 // size returns an e with |x| < 2^e, for x with a real part.
 func (x Interval) size() int {
 	e := -2 * maxExponent
-	for _, v := range [...]*big.Float{x.s.Lo, x.s.Hi} {
+	for _, v := range [...]*number{x.s.Lo, x.s.Hi} {
 		if v.IsInf() {
 			return 2 * maxExponent
 		}
 		if v.Sign() != 0 {
-			e = max(e, exponent(v))
+			e = max(e, v.Exponent())
 		}
 	}
 	return e
 }
 
 // width returns an upper bound on the width of a bounded x, good to a few digits.
-func (x Interval) width() *big.Float {
+func (x Interval) width() *number {
 	w, _ := precision(62).sub(x.s.Hi, x.s.Lo, true)
 	return w
 }
@@ -103,25 +104,25 @@ func (x Interval) isAccurate(bits uint) bool {
 		return false
 	}
 	w := x.width()
-	return w.Sign() == 0 || !w.IsInf() && exponent(w) <= x.size()-int(bits)
+	return w.Sign() == 0 || !w.IsInf() && w.Exponent() <= x.size()-int(bits)
 }
 
 // approx returns a float64 near v, to choose a method by.
-func approx(v *big.Float) float64 {
-	f, _ := v.Float64()
+func approx(v *number) float64 {
+	f, _ := v.Big().Float64()
 	return f
 }
 
 // monotone encloses a function from its shape and from a kernel that works at any precision.
-func monotone(x Interval, shape *realset.Shape, kernel func(*big.Float, uint) Interval, prec uint) Interval {
-	return Interval{at(prec).Monotone(x.s, shape, func(v *big.Float) set { return kernel(v, prec).Round(prec).s })}
+func monotone(x Interval, shape *realset.Shape, kernel func(*number, uint) Interval, prec uint) Interval {
+	return Interval{at(prec).Monotone(x.s, shape, func(v *number) set { return kernel(v, prec).Round(prec).s })}
 }
 
 // isTiny reports whether v is so small that v^2 is far below the last bit of v.
-func isTiny(v *big.Float, prec uint) bool { return v.Sign() != 0 && exponent(v) < -int(prec)-8 }
+func isTiny(v *number, prec uint) bool { return v.Sign() != 0 && v.Exponent() < -int(prec)-8 }
 
 // nudged encloses a number strictly between v and v + dir*|v|*2^-(prec+4).
-func nudged(v *big.Float, dir int, prec uint) Interval {
+func nudged(v *number, dir int, prec uint) Interval {
 	step := logic.Between(zero, powerOfTwo(-int(prec)-4), true, true)
 	if dir*v.Sign() < 0 {
 		step = logic.Neg(step)
@@ -130,11 +131,11 @@ func nudged(v *big.Float, dir int, prec uint) Interval {
 }
 
 // bitsBelowOne returns the number of zeros that v has after the binary point, before its first bit.
-func bitsBelowOne(v *big.Float) uint { return uint(max(0, -exponent(v))) }
+func bitsBelowOne(v *number) uint { return uint(max(0, -v.Exponent())) }
 
 // refined evaluates f at rising precision until cancellation has left it prec good bits. It gives
 // up, with a valid but wider result, once it has tried more than the bits of v can explain.
-func refined(v *big.Float, prec uint, f func(w uint) Interval) Interval {
+func refined(v *number, prec uint, f func(w uint) Interval) Interval {
 	for extra := uint(guard + 16); ; extra *= 2 {
 		if z := f(prec + extra); z.isAccurate(prec+2) || !z.IsBounded() || extra > v.MinPrec()+64 {
 			return z.Round(prec)

@@ -7,6 +7,7 @@ package bigival
 import (
 	"math/big"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/outcome"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
@@ -16,8 +17,9 @@ import (
 type Interval struct{ s set }
 
 type (
-	set     = realset.Set[*big.Float]
-	algebra = realset.Algebra[*big.Float, precision]
+	number  = dyadic.Float
+	set     = realset.Set[*number]
+	algebra = realset.Algebra[*number, precision]
 )
 
 func at(prec uint) algebra { return algebra{Ends: precision(prec)} }
@@ -30,15 +32,22 @@ func New(lo, hi *big.Float) Interval { return NewOpen(lo, hi, false, false) }
 
 // NewOpen is New with a choice of ends to exclude.
 func NewOpen(lo, hi *big.Float, loOpen, hiOpen bool) Interval {
+	return span(dyadic.FromBig(lo), dyadic.FromBig(hi), loOpen, hiOpen)
+}
+
+// span is NewOpen on our own numbers. Rounding to their own precision only brings their exponents into range.
+func span(lo, hi *number, loOpen, hiOpen bool) Interval {
 	x := logic.Between(lo, hi, loOpen, hiOpen)
 	return Interval{x}.Round(max(lo.Prec(), hi.Prec()))
 }
 
 // Exact returns exactly v. An infinite v gives the value +inf or -inf.
-func Exact(v *big.Float) Interval {
+func Exact(v *big.Float) Interval { return value(dyadic.FromBig(v)) }
+
+func value(v *number) Interval {
 	switch {
 	case !v.IsInf():
-		return New(v, v)
+		return span(v, v, false, false)
 	case v.Sign() > 0:
 		return PosInf()
 	}
@@ -66,42 +75,44 @@ func (x Interval) Round(prec uint) Interval {
 // Lo returns a copy of the lower end of the real part, or +Inf if there is no real part.
 func (x Interval) Lo() *big.Float {
 	if !x.HasReal() {
-		return detach(plusInf)
+		return plusInf.Big()
 	}
-	return detach(x.s.Lo)
+	return x.s.Lo.Big()
 }
 
 // Hi returns a copy of the upper end of the real part, or -Inf if there is no real part.
 func (x Interval) Hi() *big.Float {
 	if !x.HasReal() {
-		return detach(minusInf)
+		return minusInf.Big()
 	}
-	return detach(x.s.Hi)
+	return x.s.Hi.Big()
 }
-
-func detach(v *big.Float) *big.Float { return new(big.Float).Set(v) }
 
 // Mid returns a finite number in the closure of the real part: the middle if the part is bounded,
 // and otherwise its finite end or 0. With no real part it returns the infinity that x is, or 0.
-func (x Interval) Mid() *big.Float {
+func (x Interval) Mid() *big.Float { return x.mid().Big() }
+
+func (x Interval) mid() *number {
 	lo, hi := x.s.Lo, x.s.Hi
 	switch {
-	case !x.HasReal() && x.CanBePosInf() != x.CanBeNegInf():
-		return new(big.Float).SetInf(x.CanBeNegInf())
+	case !x.HasReal() && x.CanBePosInf() && !x.CanBeNegInf():
+		return plusInf
+	case !x.HasReal() && x.CanBeNegInf() && !x.CanBePosInf():
+		return minusInf
 	case !x.HasReal() || lo.IsInf() && hi.IsInf():
-		return detach(zero)
+		return zero
 	case lo.IsInf():
-		return detach(hi)
+		return hi
 	case hi.IsInf() || lo.Cmp(hi) == 0:
-		return detach(lo)
+		return lo
 	}
 	p := precision(max(lo.Prec(), hi.Prec()) + 2)
 	sum, _ := p.Add(lo, hi, false)
-	mid, _ := p.Mul(sum, p.Of(0.5), false)
+	mid, _ := p.Mul(sum, half.s.Lo, false)
 	if mid.Cmp(lo) < 0 || mid.Cmp(hi) > 0 { // the sum left the range of exponents
 		mid = lo
 	}
-	return detach(mid)
+	return mid
 }
 
 func (x Interval) String() string {

@@ -2,7 +2,6 @@ package bigival
 
 import (
 	"math"
-	"math/big"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
@@ -42,8 +41,8 @@ func Choose(n, k Interval, prec uint) Interval {
 
 // chooseAt needs 0 <= k <= n. Where k or n - k is a small integer it multiplies out, and each
 // partial product is a binomial coefficient, so a result that fits is exact.
-func chooseAt(n, k *big.Float, prec uint) Interval {
-	w := prec + guard + 16 + uint(min(max(0, exponent(n)), 2048))
+func chooseAt(n, k *number, prec uint) Interval {
+	w := prec + guard + 16 + uint(min(max(0, n.Exponent()), 2048))
 	few, many := exactly(k), Sub(exactly(n), exactly(k), w)
 	isFew := func(x Interval) bool { return logic.IsInteger(x.s) && approx(x.s.Lo) <= float64(prec) }
 	if isFew(many) && (!isFew(few) || Less(many, few).Holds()) {

@@ -12,7 +12,7 @@ func Erf(x Interval, prec uint) Interval { return monotone(x, realset.ErfShape, 
 // Erfc encloses 1 - erf(x), with full relative accuracy in the tail.
 func Erfc(x Interval, prec uint) Interval { return monotone(x, realset.ErfcShape, erfcAt, prec) }
 
-func erfAt(v *big.Float, prec uint) Interval {
+func erfAt(v *number, prec uint) Interval {
 	w := prec + guard
 	if inErfTail(v, w) {
 		return Sub(unit, erfcTail(exactly(v).abs(), w), prec).withSignOf(v)
@@ -20,7 +20,7 @@ func erfAt(v *big.Float, prec uint) Interval {
 	return erfSeries(exactly(v), w)
 }
 
-func erfcAt(v *big.Float, prec uint) Interval {
+func erfcAt(v *number, prec uint) Interval {
 	w := prec + guard
 	switch {
 	case v.Sign() < 0:
@@ -33,7 +33,7 @@ func erfcAt(v *big.Float, prec uint) Interval {
 }
 
 // inErfTail reports whether the least term of the asymptotic series, about exp(-v^2), is below 2^-w.
-func inErfTail(v *big.Float, w uint) bool {
+func inErfTail(v *number, w uint) bool {
 	f := approx(v)
 	return f*f > 0.7*float64(w)+3
 }
@@ -52,7 +52,7 @@ func bell(x Interval, w uint) Interval {
 func erfSeries(x Interval, w uint) Interval {
 	s := borrow()
 	defer s.release()
-	y := s.toFixed(&s.argument, PowInt(x, 2, w+32).s.Lo, int(w)+1)
+	y := PowInt(x, 2, w+32).s.Lo.Truncate(&s.argument, int(w)+1)
 	sum := s.sum.Set(s.term.Lsh(intOne, w))
 	terms := int64(0)
 	for s.term.Sign() != 0 {

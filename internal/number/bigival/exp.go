@@ -2,7 +2,6 @@ package bigival
 
 import (
 	"math"
-	"math/big"
 
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
@@ -25,7 +24,7 @@ func Exp(x Interval, prec uint) Interval {
 // of the last term's error and adds 2 units, so it is under 4 off, and once a term is 0 the rest is
 // under 4. A squaring doubles the relative error and adds a unit, and all values lie in
 // (0.7, 1.42). So the error at the end is below 2^(k+2) * (4*terms + 11).
-func expAt(v *big.Float, prec uint) Interval {
+func expAt(v *number, prec uint) Interval {
 	f := approx(v)
 	switch {
 	case f > 0.7*maxExponent:
@@ -38,7 +37,7 @@ func expAt(v *big.Float, prec uint) Interval {
 	w := prec + guard + 8 + k
 	s := borrow()
 	defer s.release()
-	r := s.toFixed(&s.argument, v, int(w-k)) // at scale w this is r/2^k
+	r := v.Truncate(&s.argument, int(w-k)) // at scale w this is r/2^k
 	r.Sub(r, s.ln2Times(n, w-k))
 	sum := s.sum.Lsh(intOne, w)
 	sum.Add(sum, s.term.Set(r))
@@ -57,7 +56,7 @@ func expAt(v *big.Float, prec uint) Interval {
 func Expm1(x Interval, prec uint) Interval { return monotone(x, realset.Expm1Shape, expm1At, prec) }
 
 // expm1At relies on v < expm1(v) < v + v^2 for a tiny v.
-func expm1At(v *big.Float, prec uint) Interval {
+func expm1At(v *number, prec uint) Interval {
 	if isTiny(v, prec) {
 		return nudged(v, 1, prec)
 	}
@@ -67,7 +66,7 @@ func expm1At(v *big.Float, prec uint) Interval {
 // Sinh encloses the hyperbolic sine.
 func Sinh(x Interval, prec uint) Interval { return monotone(x, realset.SinhShape, sinhAt, prec) }
 
-func sinhAt(v *big.Float, prec uint) Interval {
+func sinhAt(v *number, prec uint) Interval {
 	if isTiny(v, prec) {
 		return nudged(v, v.Sign(), prec)
 	}
@@ -79,7 +78,7 @@ func sinhAt(v *big.Float, prec uint) Interval {
 // Cosh encloses the hyperbolic cosine.
 func Cosh(x Interval, prec uint) Interval { return monotone(x.abs(), realset.CoshShape, coshAt, prec) }
 
-func coshAt(v *big.Float, prec uint) Interval {
+func coshAt(v *number, prec uint) Interval {
 	w := prec + guard
 	e := expAt(v, w)
 	return Mul(Add(e, Div(unit, e, w), w), half, prec)
@@ -88,7 +87,7 @@ func coshAt(v *big.Float, prec uint) Interval {
 // Tanh encloses the hyperbolic tangent.
 func Tanh(x Interval, prec uint) Interval { return monotone(x, realset.TanhShape, tanhAt, prec) }
 
-func tanhAt(v *big.Float, prec uint) Interval {
+func tanhAt(v *number, prec uint) Interval {
 	if isTiny(v, prec) {
 		return nudged(v, -v.Sign(), prec)
 	}
@@ -102,7 +101,7 @@ func Softplus(x Interval, prec uint) Interval {
 	return monotone(x, realset.SoftplusShape, softplusAt, prec)
 }
 
-func softplusAt(v *big.Float, prec uint) Interval {
+func softplusAt(v *number, prec uint) Interval {
 	w := prec + guard
 	return Add(Max(exactly(v), integer(0), w), Log1p(Exp(exactly(v).abs().neg(), w), w), prec)
 }

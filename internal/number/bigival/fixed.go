@@ -6,19 +6,19 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
 // The series work in fixed point: at scale w the integer n stands for n/2^w, and errors are
-// counted in units of 2^-w.
+// counted in units of 2^-w. Truncating a number to that scale moves it by under 1 unit.
 
 var intOne = big.NewInt(1)
 
 // workspace holds the temporaries of one kernel. Reusing them saves most of its allocations.
 type workspace struct {
-	argument, sum, radius, table, rise        big.Int // for the kernel
-	term, square, product, divisor, remainder big.Int // for the steps that it calls
-	float                                     big.Float
+	argument, sum, radius, table      big.Int // for the kernel
+	term, product, divisor, remainder big.Int // for the steps that it calls
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -26,15 +26,6 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func borrow() *workspace { return workspaces.Get().(*workspace) }
 
 func (s *workspace) release() { workspaces.Put(s) }
-
-// toFixed sets z to v at scale w, with an error below 1 unit.
-func (s *workspace) toFixed(z *big.Int, v *big.Float, w int) *big.Int {
-	if exponent(v)+w <= 0 {
-		return z.SetInt64(0)
-	}
-	s.float.SetMantExp(v, w).Int(z)
-	return z
-}
 
 // nextTerm multiplies the term by factor at scale w, and divides it by n. It rounds twice, and a
 // term that shrinks does reach 0.
@@ -50,54 +41,22 @@ func fixedOne(w uint) *big.Int { return new(big.Int).Lsh(intOne, w) }
 func fromFixed(mid, radius *big.Int, w int, prec uint) Interval {
 	s := borrow()
 	defer s.release()
-	return between(s.sum.Sub(mid, radius), s.term.Add(mid, radius), w, prec)
-}
-
-// between encloses a number strictly between two at scale w.
-func between(below, above *big.Int, w int, prec uint) Interval {
-	lo, hi := precision(prec).receivers()
-	lo, _ = clamp(lo.SetMantExp(lo.SetInt(below), -w), false)
-	hi, _ = clamp(hi.SetMantExp(hi.SetInt(above), -w), true)
+	lo, _ := precision(prec).scaled(s.sum.Sub(mid, radius), -w, false)
+	hi, _ := precision(prec).scaled(s.sum.Add(mid, radius), -w, true)
 	return Interval{set{Lo: lo, Hi: hi, Flags: realset.Real | realset.Open}}
 }
 
-// oddSeries sums z + s*z^3/3 + z^5/5 + s*z^7/7 + ..., which is atanh for s = 1 and atan for s = -1.
-// It needs |z| <= 1/4, and z may be 3 units off, which moves the sum by less than 4.
-//
-// Each power is less than 2 units off: it inherits 1/16 of the last error, 1/4 unit from z^2 and
-// 1 from its own rounding. So each term is less than 2 off, and once a power is 0 the rest of the
-// series is below 1 unit. The error is below 2*terms + 5.
-func (s *workspace) oddSeries(z *big.Int, alternating bool, w uint) (sum *big.Int, radius int64) {
-	s.square.Rsh(s.product.Mul(z, z), w)
-	var terms int64
-	if s.term.Abs(z); !alternating && w%bits.UintSize == 0 && w <= fewWords*bits.UintSize {
-		terms = s.oddTermsInWords(int(w / bits.UintSize))
-	} else {
-		terms = s.oddTerms(alternating, w)
-	}
-	if z.Sign() < 0 {
-		s.sum.Neg(&s.sum)
-	}
-	return &s.sum, 2*terms + 5
+// around encloses a number that is less than radius units below low, or above low + rise. It changes low.
+func around(low, rise dyadic.Fixed, radius int, prec uint) Interval {
+	low.AddUnits(-radius)
+	lo, _ := precision(prec).toward(false).Fixed(low)
+	low.AddMultiple(rise, 1)
+	low.AddMultiple([]big.Word{2}, radius)
+	hi, _ := precision(prec).toward(true).Fixed(low)
+	return Interval{set{Lo: lo, Hi: hi, Flags: realset.Real | realset.Open}}
 }
 
-// oddTerms adds up that series, from its first term and the square, and counts the later terms.
-func (s *workspace) oddTerms(alternating bool, w uint) (terms int64) {
-	power, sum := &s.term, s.sum.Set(&s.term)
-	for power.Sign() != 0 {
-		terms++
-		power.Rsh(s.product.Mul(power, &s.square), w)
-		s.product.QuoRem(power, s.divisor.SetInt64(2*terms+1), &s.remainder)
-		if alternating && terms%2 == 1 {
-			sum.Sub(sum, &s.product)
-		} else {
-			sum.Add(sum, &s.product)
-		}
-	}
-	return terms
-}
-
-// ratioSeries is oddSeries at z = p/q, for small integers with |p/q| <= 1/3. Each term is less
+// ratioSeries is atanh(p/q) or, if it alternates, atan(p/q), for small integers with |p/q| <= 1/3. Each term is less
 // than 3 units off and there are fewer than w/3 + 2, so the error is below 2*w.
 func ratioSeries(p, q int64, alternating bool, w uint) *big.Int {
 	power := fixedOne(w)
@@ -118,24 +77,39 @@ func ratioSeries(p, q int64, alternating bool, w uint) *big.Int {
 // scale, so no result depends on what was asked before.
 type constant [32]atomic.Pointer[big.Int]
 
-// at sets z to the number at scale w, less than 2 units off. The error of compute at any scale
-// must be below 2^48 units.
-func (c *constant) at(z *big.Int, w uint, compute func(w uint) *big.Int) *big.Int {
+// finer returns the number at a scale above w, by so many bits, at least 64. The error of compute at
+// any scale must be below 2^48 units.
+func (c *constant) finer(w uint, compute func(w uint) *big.Int) (value *big.Int, extra uint) {
 	level := bits.Len(w | 127)
-	scale := uint(1)<<level + 48
-	value := c[level].Load()
-	if value == nil {
+	scale := uint(1)<<level + 64
+	if value = c[level].Load(); value == nil {
 		value = compute(scale)
 		c[level].Store(value)
 	}
-	return z.Rsh(value, scale-w)
+	return value, scale - w
+}
+
+// at sets z to the number at scale w, less than 2 units off.
+func (c *constant) at(z *big.Int, w uint, compute func(w uint) *big.Int) *big.Int {
+	return z.Rsh(c.finer(w, compute))
+}
+
+// addTo adds k times the number, which is below 4 in size, to z. That is less than 2|k| units off.
+func (c *constant) addTo(z dyadic.Fixed, k int, compute func(w uint) *big.Int) {
+	if k != 0 {
+		value, extra := c.finer(uint(len(z)-1)*bits.UintSize, compute)
+		size := value.Bits()
+		z.AddMultiple(size[min(int(extra/bits.UintSize), len(size)):], k*value.Sign())
+	}
 }
 
 var ln2Cache, piCache constant
 
+func ln2(w uint) *big.Int { return ratioSeries(1, 3, false, w+1) }
+
 // ln2Times returns n*log(2) at scale w, less than 2 units off, for |n| < 2^31.
 func (s *workspace) ln2Times(n int, w uint) *big.Int {
-	z := ln2Cache.at(&s.product, w+32, func(w uint) *big.Int { return ratioSeries(1, 3, false, w+1) })
+	z := ln2Cache.at(&s.product, w+32, ln2)
 	return s.table.Rsh(z.Mul(z, s.divisor.SetInt64(int64(n))), 32)
 }
 

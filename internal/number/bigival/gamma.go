@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
@@ -16,7 +17,7 @@ const maxBranches = 4
 // or a part of (left, left + 1) for a negative integer left.
 type branch struct {
 	Interval
-	left *big.Float
+	left *number
 }
 
 // overBranches joins f over the branches of x. The poles and -inf are undefined, and the value at
@@ -38,13 +39,13 @@ func overBranches(x, atInfinity Interval, f func(branch) Interval) Interval {
 			return z.with(realset.Undefined)
 		}
 		left := logic.Ends.Floor(rest.s.Lo)
-		if left.IsInf() || exponent(left) > int(rest.s.Lo.Prec()+rest.s.Hi.Prec()) {
+		if left.IsInf() || left.Exponent() > int(rest.s.Lo.Prec()+rest.s.Hi.Prec()) {
 			break
 		}
 		right := successor(left)
-		z = Hull(z, f(branch{Intersect(rest, NewOpen(left, right, true, true)), left}))
+		z = Hull(z, f(branch{Intersect(rest, span(left, right, true, true)), left}))
 		z = z.with(realset.Undefined.If(rest.Overlaps(exactly(left))))
-		rest = Intersect(rest, New(right, plusInf))
+		rest = Intersect(rest, span(right, plusInf, false, false))
 	}
 	if rest.HasReal() {
 		return Hull(z, Reals()).with(realset.Undefined)
@@ -53,8 +54,8 @@ func overBranches(x, atInfinity Interval, f func(branch) Interval) Interval {
 }
 
 // successor returns n + 1 exactly, for an integer n.
-func successor(n *big.Float) *big.Float {
-	next, _ := precision(exponent(n)+2).Add(n, one, true)
+func successor(n *number) *number {
+	next, _ := precision(n.Exponent()+2).Add(n, one, true)
 	return next
 }
 
@@ -76,11 +77,11 @@ func Gamma(x Interval, prec uint) Interval {
 
 // convexRange encloses log|gamma| or |gamma|, given its values and a lower bound near its minimum.
 // Both are convex on a branch, fall where digamma is negative, and grow without bound at its ends.
-func (b branch) convexRange(value func(*big.Float, uint) Interval, floor func(branch, uint) Interval, prec uint) Interval {
+func (b branch) convexRange(value func(*number, uint) Interval, floor func(branch, uint) Interval, prec uint) Interval {
 	if b.IsPoint() {
 		return value(b.s.Lo, prec)
 	}
-	at := func(v *big.Float, slopeAtLimit int) (Interval, Interval) {
+	at := func(v *number, slopeAtLimit int) (Interval, Interval) {
 		switch {
 		case v.IsInf() || v.Sign() <= 0 && v.IsInt():
 			return PosInf(), integer(slopeAtLimit)
@@ -111,7 +112,7 @@ func lgammaFloor(b branch, prec uint) Interval {
 		lo, near = approx(b.left), b.Interval
 		hi = lo + 1
 	}
-	touch := near.Mid()
+	touch := near.mid()
 	if lo > -1e12 {
 		for range 52 {
 			if mid := (lo + hi) / 2; mathext.Digamma(mid) < 0 {
@@ -121,7 +122,7 @@ func lgammaFloor(b branch, prec uint) Interval {
 			}
 		}
 		if near.Overlaps(Point(lo)) {
-			touch = big.NewFloat(lo)
+			touch = dyadic.Of(lo)
 		}
 	}
 	rise := Mul(Polygamma(exactly(touch), 0, 32), Sub(near, exactly(touch), 32), 32)
@@ -129,23 +130,23 @@ func lgammaFloor(b branch, prec uint) Interval {
 }
 
 // factorialOf returns gamma(v) exactly, if v is a positive integer for which that is cheap.
-func factorialOf(v *big.Float, prec uint) (Interval, bool) {
+func factorialOf(v *number, prec uint) (Interval, bool) {
 	if v.Sign() <= 0 || !v.IsInt() || approx(v) > 256+float64(prec) {
 		return Interval{}, false
 	}
-	n, _ := v.Int64()
+	n := v.Truncate(new(big.Int), 0).Int64()
 	return fromInt(new(big.Int).MulRange(1, n-1)), true
 }
 
 // gammaSizeAt has 32 more guard bits, since exp is in range only for arguments below 2^30.
-func gammaSizeAt(v *big.Float, prec uint) Interval {
+func gammaSizeAt(v *number, prec uint) Interval {
 	if z, ok := factorialOf(v, prec); ok {
 		return z.Round(prec)
 	}
 	return Exp(lgammaAbsolute(v, prec+guard+32), prec)
 }
 
-func lgammaAt(v *big.Float, prec uint) Interval {
+func lgammaAt(v *number, prec uint) Interval {
 	if z, ok := factorialOf(v, prec); ok {
 		return Log(z, prec)
 	}
@@ -153,7 +154,7 @@ func lgammaAt(v *big.Float, prec uint) Interval {
 }
 
 // lgammaAbsolute reflects a negative v by |gamma(v)*gamma(1-v)| = pi/|sin(pi*v)|.
-func lgammaAbsolute(v *big.Float, w uint) Interval {
+func lgammaAbsolute(v *number, w uint) Interval {
 	x := exactly(v)
 	if v.Sign() > 0 {
 		return lgammaPositive(x, w)
@@ -207,7 +208,7 @@ func (b branch) hurwitz(s int, w uint) Interval {
 
 // hurwitzPositive relies on Z falling from +inf at 0, towards 0 or, for s = 1, without bound.
 func hurwitzPositive(x Interval, s int, w uint) Interval {
-	at := func(v *big.Float) Interval {
+	at := func(v *number) Interval {
 		switch {
 		case v.Sign() == 0:
 			return PosInf()

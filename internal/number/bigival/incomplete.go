@@ -1,8 +1,6 @@
 package bigival
 
 import (
-	"math/big"
-
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
@@ -28,8 +26,8 @@ func positiveSeries(ratio func(k int) Interval, limit Interval, w uint) Interval
 }
 
 // withSizeOf adds the bits that cancel when logarithms of gamma at the given numbers are subtracted.
-func withSizeOf(prec uint, a, b *big.Float) uint {
-	return prec + guard + 24 + uint(min(max(0, exponent(a), exponent(b)), 2048))
+func withSizeOf(prec uint, a, b *number) uint {
+	return prec + guard + 24 + uint(min(max(0, a.Exponent(), b.Exponent()), 2048))
 }
 
 // outsideShape reports whether a may fail to be a positive real, and is defined.
@@ -67,11 +65,11 @@ func GammaP(a, x Interval, prec uint) Interval {
 }
 
 // gammaPAt uses P = F * (1 + x/(a+1) + x^2/((a+1)*(a+2)) + ...), where F = x^a*exp(-x)/gamma(a+1).
-func gammaPAt(shape, v *big.Float, prec uint) Interval {
+func gammaPAt(shape, v *number, prec uint) Interval {
 	a, x, w := exactly(shape), exactly(v), withSizeOf(prec, shape, v)
 	front := Exp(Sub(Sub(Mul(a, Log(x, w), w), x, w), lgammaPositive(Add(a, unit, w), w), w), w)
 	if !front.IsBounded() {
-		return New(zero, one)
+		return Hull(integer(0), unit)
 	}
 	if v.Cmp(shape) > 0 && v.Cmp(one) > 0 {
 		if upper, ok := gammaQ(a, x, front, prec+guard); ok {
@@ -129,7 +127,7 @@ func BetaI(a, b, x Interval, prec uint) Interval {
 }
 
 // betaIAt chooses between the series at x and, by I(a, b, x) = 1 - I(b, a, 1-x), that at 1 - x.
-func betaIAt(shapeA, shapeB, v *big.Float, prec uint) Interval {
+func betaIAt(shapeA, shapeB, v *number, prec uint) Interval {
 	a, b, x, w := exactly(shapeA), exactly(shapeB), exactly(v), withSizeOf(prec, shapeA, shapeB)
 	switch {
 	case shapeB.Cmp(one) == 0:
@@ -163,7 +161,7 @@ func betaIAt(shapeA, shapeB, v *big.Float, prec uint) Interval {
 func betaSeries(a, b, x, y Interval, w uint) Interval {
 	total, next := Add(a, b, w), Add(a, unit, w)
 	if !total.IsBounded() {
-		return New(zero, one)
+		return Hull(integer(0), unit)
 	}
 	logFront := Add(Mul(a, Log(x, w), w), Mul(b, Log(y, w), w), w)
 	logFront = Add(logFront, Sub(lgammaPositive(total, w), Add(lgammaPositive(next, w), lgammaPositive(b, w), w), w), w)

@@ -1,8 +1,6 @@
 package bigival
 
 import (
-	"math/big"
-
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
@@ -25,12 +23,12 @@ func LambertW(x Interval, prec uint) Interval {
 
 // lambertAt proposes a root by Newton's method and checks the sign of the equation on both sides.
 // It relies on -1 <= W(v) < v, and on v - 2*v^2 < W(v) for a tiny v.
-func lambertAt(v *big.Float, prec uint) Interval {
+func lambertAt(v *number, prec uint) Interval {
 	switch {
 	case v.Cmp(minusOne) < 0:
 		return Undefined()
 	case v.IsInf() || v.Sign() == 0:
-		return Exact(v)
+		return value(v)
 	case isTiny(v, prec):
 		return nudged(v, -1, prec)
 	}
@@ -53,13 +51,13 @@ func lambertAt(v *big.Float, prec uint) Interval {
 	}
 	// u*exp(u) - v has the sign of v*excess(u), for u of the sign of v.
 	excess := func(u Interval) Interval { return Add(u, Log(Div(u, x, w), w), w) }
-	u := exactly(guess.Mid())
+	u := exactly(guess.mid())
 	for range 64 {
 		step := Div(Mul(excess(u), u, w), Add(u, unit, w), w)
 		if !step.IsBounded() {
 			break
 		}
-		u = exactly(Sub(u, step, w).Mid())
+		u = exactly(Sub(u, step, w).mid())
 		if step.size() < u.size()-int(prec)-12 {
 			break
 		}

@@ -29,7 +29,7 @@ func TestAgreesWithArb(t *testing.T) {
 		for _, prec := range []uint{20, 64, 300} {
 			got := functions[fields[0]].apply(args, prec)
 			if !got.Overlaps(want) || !got.isAccurate(prec-3) {
-				t.Errorf("%s%v at %d bits = %v, %g wide; want %v", fields[0], args, prec, got, got.width(), want)
+				t.Errorf("%s%v at %d bits = %v, %g wide; want %v", fields[0], args, prec, got, got.Width(), want)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
@@ -12,14 +13,11 @@ func Sqrt(x Interval, prec uint) Interval { return monotone(x, realset.SqrtShape
 
 // sqrtAt takes the integer square root r of n = floor(v*4^w). As r^2 <= n < (r+1)^2 holds among
 // integers, r <= sqrt(v)*2^w < r + 1.
-func sqrtAt(v *big.Float, prec uint) Interval {
-	w := int(prec) + 4 - exponent(v)/2
-	scaled := new(big.Float).SetMantExp(v, 2*w)
-	n, _ := scaled.Int(nil)
-	root, isSquare := integerRoot(n)
-	if scaled.IsInt() && isSquare {
-		z := new(big.Float).SetInt(root)
-		return exactly(z.SetMantExp(z, -w))
+func sqrtAt(v *number, prec uint) Interval {
+	w := int(prec) + 4 - v.Exponent()/2
+	root, isSquare := integerRoot(v.Truncate(new(big.Int), 2*w))
+	if isSquare && v.Shift(2*w).IsInt() {
+		return exactly(dyadic.Scaled(root, -w))
 	}
 	return fromFixed(root.SetBit(root.Lsh(root, 1), 0, 1), intOne, w+1, prec)
 }
@@ -72,15 +70,14 @@ func powByLog(x, y Interval, prec uint) Interval {
 	return Exp(Mul(y, Log(x, w), w), prec)
 }
 
-func (p precision) Pow(a, b *big.Float, up bool) (*big.Float, bool) {
-	if b.IsInt() && exponent(b) < 31 {
-		n, _ := b.Int64()
-		return p.powInt(a, n, up)
+func (p precision) Pow(a, b *number, up bool) (*number, bool) {
+	if b.IsInt() && b.Exponent() < 31 {
+		return p.powInt(a, b.Truncate(new(big.Int), 0).Int64(), up)
 	}
 	// A rational power has an exponent with a short denominator, and a base that is a square.
-	if fractionBits := int(b.MinPrec()) - exponent(b); 0 < fractionBits && fractionBits <= 10 {
+	if fractionBits := int(b.MinPrec()) - b.Exponent(); 0 < fractionBits && fractionBits <= 10 {
 		if root := sqrtAt(a, max(uint(p), a.MinPrec())); root.IsPoint() {
-			return p.Pow(root.s.Lo, new(big.Float).SetMantExp(b, 1), up)
+			return p.Pow(root.s.Lo, b.Shift(1), up)
 		}
 	}
 	z := powByLog(exactly(a), exactly(b), uint(p))
@@ -91,12 +88,12 @@ func (p precision) Pow(a, b *big.Float, up bool) (*big.Float, bool) {
 }
 
 // powInt squares and multiplies, rounding every step the same way.
-func (p precision) powInt(a *big.Float, n int64, up bool) (*big.Float, bool) {
+func (p precision) powInt(a *number, n int64, up bool) (*number, bool) {
 	size := uint64(max(n, -n))
 	wide := p + precision(bits.Len64(size)) + 8
 	stepUp := up == (n > 0)
 	z, inexact := a, false
-	times := func(factor *big.Float) {
+	times := func(factor *number) {
 		product, moved := wide.Mul(z, factor, stepUp)
 		z, inexact = product, inexact || moved
 	}

@@ -2,11 +2,14 @@ package bigival
 
 import (
 	"math/big"
+	"math/bits"
 	"sync"
 	"testing"
 
 	"github.com/ALTree/bigfloat"
 	"pgregory.net/rapid"
+
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 )
 
 // Containment over boxes is tested in package interval, for both packages at once.
@@ -36,7 +39,7 @@ func TestPrecisionsOverlap(t *testing.T) {
 				}
 			}
 			if want.IsBounded() && !want.isAccurate(high-4) {
-				t.Fatalf("%v gives %v, which is %g wide at %d bits", args, want, want.width(), high)
+				t.Fatalf("%v gives %v, which is %g wide at %d bits", args, want, want.Width(), high)
 			}
 		}))
 	}
@@ -124,12 +127,14 @@ func TestSubMatchesTheSetLogic(t *testing.T) {
 // Rounding to prec bits hides an error bound that is too small, so the series are checked unrounded.
 func TestOddSeriesStaysWithinItsRadius(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p, alternating := rapid.Int64Range(-250, 250).Draw(t, "p"), rapid.Bool().Draw(t, "alternating")
-		w := rapid.UintRange(16, 600).Draw(t, "w")
-		z := new(big.Int).Quo(new(big.Int).Lsh(big.NewInt(p), w), big.NewInt(1001))
-		got, radius := new(workspace).oddSeries(z, alternating, w)
-		want := ratioSeries(p, 1001, alternating, w+40)
-		if off := got.Sub(got, want.Rsh(want, 40)); off.CmpAbs(big.NewInt(radius)) >= 0 {
+		p, s := rapid.Int64Range(0, 250).Draw(t, "p"), rapid.SampledFrom([]int{1, -1}).Draw(t, "s")
+		n := rapid.IntRange(1, 14).Draw(t, "words")
+		z := new(dyadic.Scratch).Fixed(n)
+		z.AddFraction(2*int(p), 1)
+		z.Divide(z, 1001)
+		radius := z.OddSeries(s)
+		got, want := new(big.Int).SetBits(z), ratioSeries(p, 1001, s < 0, uint(n)*bits.UintSize+40)
+		if off := got.Sub(got, want.Rsh(want, 40)); off.CmpAbs(big.NewInt(int64(radius))) >= 0 {
 			t.Fatalf("off by %v units, with a radius of %d", off, radius)
 		}
 	})

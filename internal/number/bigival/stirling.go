@@ -3,18 +3,20 @@ package bigival
 import (
 	"math/big"
 	"sync"
+
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 )
 
 // tangents holds the tangent numbers 1, 2, 16, 272, ... that have been needed so far.
 var tangents struct {
 	sync.Mutex
-	numbers []*big.Float
+	numbers []*number
 	column  []*big.Int // the last number's value after each pass of the recurrence
 }
 
 // tangent returns the k-th tangent number, from k = 1. It runs the recurrence of Brent and Harvey,
 // "Fast computation of Bernoulli, Tangent and Secant numbers", a column at a time.
-func tangent(k int) *big.Float {
+func tangent(k int) *number {
 	tangents.Lock()
 	defer tangents.Unlock()
 	var scratch, factor big.Int
@@ -32,20 +34,19 @@ func tangent(k int) *big.Float {
 				entry.Add(entry, scratch.Mul(column[pass-1], factor.SetInt64(int64(j-pass+2))))
 			}
 		}
-		tangents.numbers = append(tangents.numbers, new(big.Float).SetInt(column[j]))
+		tangents.numbers = append(tangents.numbers, dyadic.Scaled(column[j], 0))
 	}
 	return tangents.numbers[k-1]
 }
 
 // Bernoulli encloses B(2k) = (-1)^(k-1) * 2k * tangent(k) / (4^k * (4^k - 1)).
 func Bernoulli(k int, w uint) Interval {
-	below := new(big.Float).SetInt(new(big.Int).Sub(fixedOne(uint(2*k)), intOne))
-	below.SetMantExp(below, 2*k)
+	below := dyadic.Scaled(new(big.Int).Sub(fixedOne(uint(2*k)), intOne), 2*k)
 	return Div(Mul(exactly(tangent(k)), integer(2*k*(2*(k%2)-1)), w), exactly(below), w)
 }
 
 // stirlingShift returns how far v must be moved up for stirlingTail to reach w bits in few terms.
-func stirlingShift(v *big.Float, s int, w uint) int {
+func stirlingShift(v *number, s int, w uint) int {
 	start := float64(w)/4 + float64(s) + 8
 	if w > 2048 { // the Bernoulli numbers now cost more than the shift
 		start *= 3

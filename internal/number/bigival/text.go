@@ -50,7 +50,7 @@ func (x Interval) Digits(n int) (string, bool) {
 	return lo.format(sign, n), true
 }
 
-func outward(v *big.Float, digits int, up bool) string {
+func outward(v *number, digits int, up bool) string {
 	switch {
 	case v.Sign() == 0:
 		return "0"
@@ -59,7 +59,7 @@ func outward(v *big.Float, digits int, up bool) string {
 	case v.IsInf():
 		return "-inf"
 	}
-	d := toDecimal(new(big.Float).Abs(v), digits, up == (v.Sign() > 0), false)
+	d := toDecimal(v.Abs(), digits, up == (v.Sign() > 0), false)
 	d.digits = strings.TrimRight(d.digits, "0")
 	return d.format(v.Sign(), max(digits, 6))
 }
@@ -72,14 +72,14 @@ type decimal struct {
 
 // toDecimal rounds a positive v to n digits, up or down. With nearest it rounds to the nearest,
 // halves up, and errs in the given direction only where v is too near a tie to tell.
-func toDecimal(v *big.Float, n int, up, nearest bool) decimal {
+func toDecimal(v *number, n int, up, nearest bool) decimal {
 	w := max(v.MinPrec(), uint(n)*4) + 64
 	// This starts at or below the true power, and rises until no digit is left over.
-	power := int(math.Floor(float64(exponent(v)-1)*(math.Ln2/math.Ln10) - 1e-3))
+	power := int(math.Floor(float64(v.Exponent()-1)*(math.Ln2/math.Ln10) - 1e-3))
 	for ; ; power++ {
 		// The twos of 10^k are applied apart, which keeps the factor's exponent in range.
 		k := n - 1 - power
-		shifted, fives := exactly(new(big.Float).SetMantExp(v, k)), PowInt(integer(5), max(k, -k), w)
+		shifted, fives := exactly(v.Shift(k)), PowInt(integer(5), max(k, -k), w)
 		scaled := Mul(shifted, fives, w)
 		if k < 0 {
 			scaled = Div(shifted, fives, w)
@@ -91,7 +91,7 @@ func toDecimal(v *big.Float, n int, up, nearest bool) decimal {
 		if up {
 			bound = scaled.s.Hi
 		}
-		whole, _ := bound.Int(nil)
+		whole := bound.Truncate(new(big.Int), 0)
 		if up && !nearest && !bound.IsInt() {
 			whole.Add(whole, intOne)
 		}

@@ -2,13 +2,15 @@ package bigival
 
 import (
 	"math/big"
+	"math/bits"
 
+	"github.com/lemmacheck/lemmacheck/internal/number/dyadic"
 	"github.com/lemmacheck/lemmacheck/internal/number/realset"
 )
 
 // Sin encloses the sine.
 func Sin(x Interval, prec uint) Interval {
-	return Interval{at(prec).Wave(x.s, func(v *big.Float) (value, slope set) {
+	return Interval{at(prec).Wave(x.s, func(v *number) (value, slope set) {
 		sin, cos := sinCosAt(v, prec)
 		return sin.s, cos.s
 	})}
@@ -16,7 +18,7 @@ func Sin(x Interval, prec uint) Interval {
 
 // Cos encloses the cosine.
 func Cos(x Interval, prec uint) Interval {
-	return Interval{at(prec).Wave(x.s, func(v *big.Float) (value, slope set) {
+	return Interval{at(prec).Wave(x.s, func(v *number) (value, slope set) {
 		sin, cos := sinCosAt(v, prec)
 		return cos.s, sin.neg().s
 	})}
@@ -27,7 +29,7 @@ func Cos(x Interval, prec uint) Interval {
 // The argument is under 2 units off, and moves each sum by no more. A term inherits at most 0.4 of
 // the last term's error and adds 2 units, so it is under 4 off, and once a term is 0 the rest is
 // under 4. The error is below 4*terms + 6.
-func sinCosAt(v *big.Float, prec uint) (sin, cos Interval) {
+func sinCosAt(v *number, prec uint) (sin, cos Interval) {
 	// Neither function is 1 or -1 at a rational number other than 0.
 	inside := Interval{logic.Between(minusOne, one, true, true)}
 	switch {
@@ -35,7 +37,7 @@ func sinCosAt(v *big.Float, prec uint) (sin, cos Interval) {
 		return exactly(zero), unit
 	case isTiny(v, prec):
 		return nudged(v, -v.Sign(), prec), nudged(one, -1, prec)
-	case exponent(v) > 4096+4*int(prec):
+	case v.Exponent() > 4096+4*int(prec):
 		return inside, inside
 	}
 	s := borrow()
@@ -62,11 +64,11 @@ func sinCosAt(v *big.Float, prec uint) (sin, cos Interval) {
 }
 
 // reduceAngle returns v - n*pi/2 at scale w, under 2 units off, and n mod 4, for the nearest n.
-func (s *workspace) reduceAngle(v *big.Float, w uint) (r *big.Int, quadrant uint) {
-	extra := uint(max(0, exponent(v))) + 4
+func (s *workspace) reduceAngle(v *number, w uint) (r *big.Int, quadrant uint) {
+	extra := uint(max(0, v.Exponent())) + 4
 	halfPi := piFixed(w + extra - 1)
 	quarterPi := new(big.Int).Rsh(halfPi, 1)
-	r = s.toFixed(&s.argument, v, int(w+extra))
+	r = v.Truncate(&s.argument, int(w+extra))
 	n, r := new(big.Int).DivMod(r.Add(r, quarterPi), halfPi, new(big.Int))
 	return r.Rsh(r.Sub(r, quarterPi), extra), n.Bit(0) + 2*n.Bit(1)
 }
@@ -80,42 +82,47 @@ var atanCache [33]constant
 // atanAt brings |v| to u in [0, 1] by atan(v) = pi/2 - atan(1/v), takes the nearest t = j/32, and
 // returns atan(t) + atan((u-t)/(1+u*t)). As u is under 2 units off, the quotient is under 3 off,
 // and each constant is under 2 off.
-func atanAt(v *big.Float, prec uint) Interval {
+func atanAt(v *number, prec uint) Interval {
 	if isTiny(v, prec) {
 		return nudged(v, -v.Sign(), prec)
 	}
-	w := prec + guard + bitsBelowOne(v)
-	size := new(big.Float).Abs(v)
+	n := dyadic.WordsFor(prec + guard + bitsBelowOne(v))
+	w, size := uint(n)*bits.UintSize, v.Abs()
 	inverted := size.Cmp(one) > 0
 	if inverted {
-		size = new(big.Float).SetPrec(w+2).Quo(one, size)
+		size, _ = precision(w+2).Quo(one, size, false)
 	}
-	s := borrow()
-	defer s.release()
-	u := s.toFixed(&s.argument, size, int(w))
-	j := (s.toFixed(&s.table, size, 6).Int64() + 1) / 2
-	above := new(big.Int).Lsh(u, 5)
-	above.Sub(above, new(big.Int).Lsh(big.NewInt(j), w))
-	below := u.Add(u.Mul(u, big.NewInt(j)), fixedOne(w+5))
-	sum, radius := s.oddSeries(above.Quo(above.Lsh(above, w), below), true, w)
-	sum.Add(sum, atanCache[j].at(&s.table, w, func(w uint) *big.Int {
+	var stores [3]dyadic.Scratch
+	above, below, z := stores[0].Fixed(n), stores[1].Fixed(n), stores[2].Fixed(n)
+	z.SetSize(size, 0)
+	j := int(size.Truncate(new(big.Int), 6).Int64()+1) / 2
+	above.AddMultiple(z, 32)
+	above.AddFraction(-2*j, 1)
+	below.AddMultiple(z, j)
+	below.AddFraction(64, 1)
+	sign := above.Abs()
+	z.Quo(above, below)
+	radius, sum, turn := z.OddSeries(-1), above, 1
+	if clear(sum); inverted {
+		sum.AddMultiple(piFixed(w-1).Bits(), 1)
+		turn = -1
+	}
+	sum.AddMultiple(z, turn*sign)
+	atanCache[j].addTo(sum, turn, func(w uint) *big.Int {
 		total := new(big.Int)
-		for i := range j { // atan((i+1)/32) - atan(i/32)
+		for i := range int64(j) { // atan((i+1)/32) - atan(i/32)
 			total.Add(total, ratioSeries(32, 1024+i*(i+1), true, w))
 		}
 		return total
-	}))
-	if inverted {
-		sum.Sub(piFixed(w-1), sum)
-	}
-	return fromFixed(sum, big.NewInt(radius+4), int(w), prec).withSignOf(v)
+	})
+	return around(sum, nil, radius+4, prec).withSignOf(v)
 }
 
 // Asin encloses the inverse sine.
 func Asin(x Interval, prec uint) Interval { return monotone(x, realset.AsinShape, asinAt, prec) }
 
 // asinAt uses asin(v) = 2*atan(v/(1 + sqrt(1 - v^2))).
-func asinAt(v *big.Float, prec uint) Interval {
+func asinAt(v *number, prec uint) Interval {
 	if isTiny(v, prec) {
 		return nudged(v, v.Sign(), prec)
 	}

@@ -6,7 +6,9 @@ import (
 )
 
 // Width is an upper bound on the length of x's real part.
-func (x Interval) Width() *big.Float {
+func (x Interval) Width() *big.Float { return x.length().Big() }
+
+func (x Interval) length() *number {
 	if !x.HasReal() {
 		return zero
 	}
@@ -19,20 +21,20 @@ func (x Interval) Width() *big.Float {
 
 // GoodBits is about how many leading bits all the members of x share. It is 0 unless x is bounded.
 func (x Interval) GoodBits() int {
-	switch width := x.Width(); {
+	switch width := x.length(); {
 	case !x.IsBounded() || width.IsInf():
 		return 0
 	case width.Sign() == 0:
 		return math.MaxInt32
-	case x.Lo().Sign() != x.Hi().Sign():
+	case x.s.Lo.Sign() != x.s.Hi.Sign():
 		return 0
 	default:
-		return max(exponent(x.Lo())-exponent(width), 0)
+		return max(x.s.Lo.Exponent()-width.Exponent(), 0)
 	}
 }
 
 // StrainsRange reports whether an end of x is unbounded, or near the limit on exponents.
 func (x Interval) StrainsRange() bool {
-	strains := func(v *big.Float) bool { return v.IsInf() || max(exponent(v), -exponent(v)) > maxExponent/2 }
+	strains := func(v *number) bool { return v.IsInf() || max(v.Exponent(), -v.Exponent()) > maxExponent/2 }
 	return x.HasReal() && (strains(x.s.Lo) || strains(x.s.Hi))
 }
