@@ -3,13 +3,13 @@ package dyadic
 import (
 	"math/big"
 	"math/bits"
-	"slices"
+	"sync"
 )
 
 // These work on whole numbers, written in words with the most significant last.
 
-// Scratch is room on the stack for one number, as long as the product of two of 448 bits.
-type Scratch [2 * 448 / wordBits]big.Word
+// Scratch is room on the stack for one number, such as a sum of 1,024 bits and its guard bits.
+type Scratch [1280 / wordBits]big.Word
 
 // take returns n words that are 0.
 func (s *Scratch) take(n int) []big.Word {
@@ -20,7 +20,7 @@ func (s *Scratch) take(n int) []big.Word {
 }
 
 // fewWords is the length up to which the calls of big.Int cost more than its assembly saves.
-const fewWords = 640 / wordBits
+const fewWords = 512 / wordBits
 
 // trimmed is x without the zeros at its top.
 func trimmed(x []big.Word) []big.Word {
@@ -117,13 +117,24 @@ func subtractProduct(z, x []big.Word, factor uint) (borrow uint) {
 	return borrow
 }
 
-// whole copies x, so that a caller's scratch can stay on the stack.
-func whole(x []big.Word) *big.Int { return new(big.Int).SetBits(slices.Clone(x)) }
+// long holds the copies that big.Int works on, so that a caller's Scratch can stay on the stack.
+type long struct{ x, y, result, remainder big.Int }
+
+var longs = sync.Pool{New: func() any { return new(long) }}
+
+func borrowLong(x, y []big.Word) *long {
+	l := longs.Get().(*long)
+	l.x.SetBits(append(l.x.Bits()[:0], x...))
+	l.y.SetBits(append(l.y.Bits()[:0], y...))
+	return l
+}
 
 // multiply sets z, which is 0 and at least as long as x and y together, to their product.
 func multiply(z, x, y []big.Word) {
-	if min(len(x), len(y)) > fewWords {
-		copy(z, new(big.Int).Mul(whole(x), whole(y)).Bits())
+	if len(x)*len(y) > fewWords*fewWords {
+		l := borrowLong(x, y)
+		copy(z, l.result.Mul(&l.x, &l.y).Bits())
+		longs.Put(l)
 		return
 	}
 	if len(x) < len(y) {
@@ -142,10 +153,12 @@ func multiply(z, x, y []big.Word) {
 func divide(z, y []big.Word) {
 	n := len(y)
 	if n > fewWords {
-		quotient, remainder := new(big.Int).QuoRem(whole(z), whole(y), new(big.Int))
+		l := borrowLong(z, y)
+		l.result.QuoRem(&l.x, &l.y, &l.remainder)
 		clear(z)
-		copy(z, remainder.Bits())
-		copy(z[n:], quotient.Bits())
+		copy(z, l.remainder.Bits())
+		copy(z[n:], l.result.Bits())
+		longs.Put(l)
 		return
 	}
 	for j := len(z) - n - 1; j >= 0; j-- {
