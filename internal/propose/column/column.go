@@ -1,16 +1,14 @@
-// Package column does arithmetic on short columns of float64, with vector instructions
-// where the processor has them. Its results only propose points to the search.
-//
-// Each function sets the first n lanes of z, for n of at least 1, and may overwrite up to
-// three more. z must not be one of the arguments. NaN stands for undefined.
+// Package column does arithmetic on short columns of float64 with vector instructions, where the processor
+// has them. Its results only propose points to the search. The plain twins, and the tests, are in floateval.
 package column
 
 //go:generate go run -C generate . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg column
 
 import (
 	"iter"
-	"math"
 	"math/bits"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // Lanes is the number of points in a column.
@@ -33,94 +31,18 @@ func Each(set Set) iter.Seq[int] {
 	}
 }
 
-// Estimator sets zErr to the rounding error of z, which was computed from x, or from x and y. It is a fast
-// path for ordinary numbers, and returns the lanes that it leaves to its caller. They may go past n.
-type Estimator func(z, zErr, x, xErr, y, yErr *Column, n int) (left Set)
+// Operands are the columns of z = x op y, in the order z, z's errors, x, x's errors, y, y's errors.
+// Those of z are none of the others.
+type Operands = [6]*Column
 
-// Routines are those of one kind of processor.
-type Routines struct {
-	Add, Sub, Mul, Div, Min, Max func(z, x, y *Column, n int)
-	Abs, Exp, Log                func(z, x *Column, n int)
+// Routine is a fast path for ordinary numbers. It sets the first n lanes of z, for n of at least 1, and may overwrite
+// up to three more. It returns the lanes in which it set nonsense and leaves the work to its caller. They may go past n.
+type Routine func(o *Operands, n int) (left Set)
 
-	SumError, DifferenceError, ProductError, QuotientError Estimator
-	// ExtremeError is for Min and Max.
-	ExtremeError, XLogYError, ExpError, LogError Estimator
-	// Less and LessEq also set z, to 1 or 0. Its error is 1 where rounding could have changed it.
-	Less, LessEq Estimator
-}
+// Routines are those of one operation. Estimate also sets the rounding errors, as floateval defines them.
+type Routines struct{ Value, Estimate Routine }
 
-// Available lists the routines that this processor can run, from the plain twins to the fastest.
-var Available = append([]*Routines{{
-	plainAdd, plainSub, plainMul, plainDiv, plainMin, plainMax, plainAbs, plainExp, plainLog,
-	LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll, LeaveAll,
-}}, vectorRoutines()...)
+// For returns the routines that this processor has for an operation, which are nil if it has none.
+func For(op expr.Op) Routines { return routines[op] }
 
-// Fastest are the routines in use.
-var Fastest = Available[len(Available)-1]
-
-// LeaveAll is the Estimator with no fast path.
-func LeaveAll(_, _, _, _, _, _ *Column, n int) Set { return First(n) }
-
-func plainMin(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		z[i] = min(x[i], y[i])
-	}
-}
-
-func plainMax(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		z[i] = max(x[i], y[i])
-	}
-}
-
-func plainAbs(z, x *Column, n int) {
-	for i := range z[:n] {
-		z[i] = math.Abs(x[i])
-	}
-}
-
-func plainAdd(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		z[i] = x[i] + y[i]
-	}
-}
-
-func plainSub(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		z[i] = x[i] - y[i]
-	}
-}
-
-func plainMul(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		z[i] = x[i] * y[i]
-	}
-}
-
-func plainDiv(z, x, y *Column, n int) {
-	for i := range z[:n] {
-		if z[i] = x[i] / y[i]; y[i] == 0 {
-			z[i] = math.NaN()
-		}
-	}
-}
-
-func plainExp(z, x *Column, n int) {
-	for i := range z[:n] {
-		z[i] = math.Exp(x[i])
-	}
-}
-
-func plainLog(z, x *Column, n int) {
-	for i := range z[:n] {
-		z[i] = ScalarLog(x[i])
-	}
-}
-
-// ScalarLog is math.Log, which on amd64 is wrong for subnormal numbers, put right.
-func ScalarLog(x float64) float64 {
-	if x < 0x1p-1022 && x > 0 {
-		return math.Log(x*0x1p64) - 64*math.Ln2
-	}
-	return math.Log(x)
-}
+var routines = vectorRoutines()

@@ -1,29 +1,29 @@
 package column
 
 import (
-	"math"
-	"math/bits"
-
 	"golang.org/x/sys/cpu"
+
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-func vectorRoutines() (routines []*Routines) {
-	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		routines = append(routines, &Routines{
-			addAVX2, subAVX2, mulAVX2, divAVX2, minAVX2, maxAVX2, absAVX2, completed(expAVX2, math.Exp), completed(logAVX2, ScalarLog),
-			sumErrorAVX2, differenceErrorAVX2, productErrorAVX2, quotientErrorAVX2,
-			extremeErrorAVX2, xLogYErrorAVX2, expErrorAVX2, logErrorAVX2, lessAVX2, lessEqAVX2,
-		})
+func vectorRoutines() map[expr.Op]Routines {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
 	}
-	return routines
-}
-
-// completed computes by f the lanes that a vector routine leaves.
-func completed(vector func(z, x *Column, n int) Set, f func(float64) float64) func(z, x *Column, n int) {
-	return func(z, x *Column, n int) {
-		for left := vector(z, x, n) & First(n); left != 0; left &= left - 1 {
-			i := bits.TrailingZeros64(left)
-			z[i] = f(x[i])
-		}
+	return map[expr.Op]Routines{
+		expr.OpAdd:    {addAVX2, addEstimateAVX2},
+		expr.OpSub:    {subAVX2, subEstimateAVX2},
+		expr.OpMul:    {mulAVX2, mulEstimateAVX2},
+		expr.OpDiv:    {divAVX2, divEstimateAVX2},
+		expr.OpMin:    {minAVX2, minEstimateAVX2},
+		expr.OpMax:    {maxAVX2, maxEstimateAVX2},
+		expr.OpXLogY:  {xLogYAVX2, xLogYEstimateAVX2},
+		expr.OpLess:   {lessAVX2, lessEstimateAVX2},
+		expr.OpLessEq: {lessEqAVX2, lessEqEstimateAVX2},
+		expr.OpNeg:    {negAVX2, negEstimateAVX2},
+		expr.OpAbs:    {absAVX2, absEstimateAVX2},
+		expr.OpSqrt:   {sqrtAVX2, sqrtEstimateAVX2},
+		expr.OpExp:    {expAVX2, expEstimateAVX2},
+		expr.OpLog:    {logAVX2, logEstimateAVX2},
 	}
 }

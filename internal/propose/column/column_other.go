@@ -2,4 +2,6 @@
 
 package column
 
-func vectorRoutines() []*Routines { return nil }
+import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+
+func vectorRoutines() map[expr.Op]Routines { return nil }

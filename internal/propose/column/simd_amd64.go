@@ -3,58 +3,85 @@
 package column
 
 //go:noescape
-func addAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func addAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func subAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func addEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func mulAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func subAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func divAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func subEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func minAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func mulAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func maxAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+func mulEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func absAVX2(z *[64]float64, x *[64]float64, n int)
+func divAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func logAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
+func divEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func expAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
+func minAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func sumErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func minEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func differenceErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func maxAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func productErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func maxEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func quotientErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func xLogYAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func extremeErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func xLogYEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func xLogYErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func lessAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func expErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func lessEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func logErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func lessEqAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func lessAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func lessEqEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 
 //go:noescape
-func lessEqAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
+func negAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func negEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func absAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func absEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func sqrtAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func sqrtEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func expAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func expEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func logAVX2(o *[6]*[64]float64, n int) (left uint64)
+
+//go:noescape
+func logEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)

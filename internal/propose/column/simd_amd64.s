@@ -2,154 +2,27 @@
 
 #include "textflag.h"
 
-// func addAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
+// func addAVX2(o *[6]*[64]float64, n int) (left uint64)
 // Requires: AVX
-TEXT ·addAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
+TEXT ·addAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
 	VADDPD  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
 	JLT     next
-	VZEROUPPER
-	RET
-
-// func subAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
-// Requires: AVX
-TEXT ·subAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
-
-next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
-	VSUBPD  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
-	JLT     next
-	VZEROUPPER
-	RET
-
-// func mulAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
-// Requires: AVX
-TEXT ·mulAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
-
-next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
-	VMULPD  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
-	JLT     next
-	VZEROUPPER
-	RET
-
-// func divAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
-// Requires: AVX
-TEXT ·divAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
-
-next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
-	VDIVPD  Y1, Y0, Y0
-	VMOVUPD c0000000000000000<>+0(SB), Y2
-	VCMPPD  $0x00, Y2, Y1, Y1
-	VORPD   Y1, Y0, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
-	JLT     next
-	VZEROUPPER
-	RET
-
-DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func minAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
-// Requires: AVX
-TEXT ·minAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
-
-next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
-	VMINPD  Y1, Y0, Y2
-	VCMPPD  $0x03, Y1, Y0, Y0
-	VORPD   Y0, Y2, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
-	JLT     next
-	VZEROUPPER
-	RET
-
-// func maxAVX2(z *[64]float64, x *[64]float64, y *[64]float64, n int)
-// Requires: AVX
-TEXT ·maxAVX2(SB), NOSPLIT, $0-32
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ y+16(FP), DX
-	MOVQ n+24(FP), BX
-	XORQ SI, SI
-
-next:
-	VMOVUPD (CX)(SI*8), Y0
-	VMOVUPD (DX)(SI*8), Y1
-	VMAXPD  Y1, Y0, Y2
-	VCMPPD  $0x03, Y1, Y0, Y0
-	VORPD   Y0, Y2, Y0
-	VMOVUPD Y0, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	CMPQ    SI, BX
-	JLT     next
-	VZEROUPPER
-	RET
-
-// func absAVX2(z *[64]float64, x *[64]float64, n int)
-// Requires: AVX
-TEXT ·absAVX2(SB), NOSPLIT, $0-24
-	MOVQ z+0(FP), AX
-	MOVQ x+8(FP), CX
-	MOVQ n+16(FP), DX
-	XORQ BX, BX
-
-next:
-	VMOVUPD (CX)(BX*8), Y0
-	VANDPD  c7fffffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD Y0, (AX)(BX*8)
-	ADDQ    $0x04, BX
-	CMPQ    BX, DX
-	JLT     next
+	MOVQ    DX, left+16(FP)
 	VZEROUPPER
 	RET
 
@@ -159,68 +32,487 @@ DATA c7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA c7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL c7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func logAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
-// Requires: AVX, AVX2, FMA3
-TEXT ·logAVX2(SB), NOSPLIT, $0-32
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ x+8(FP), BX
-	MOVQ n+16(FP), SI
-	XORQ DI, DI
+// func addEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·addEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD      (BX)(DI*8), Y0
-	VCMPPD       $0x09, c0010000000000000<>+0(SB), Y0, Y1
-	VMOVMSKPD    Y1, R8
-	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y0, Y1
-	VMOVMSKPD    Y1, CX
-	VPADDQ       c00095f619980c433<>+0(SB), Y0, Y1
-	VPSRLQ       $0x34, Y1, Y0
-	VORPD        c4330000000000000<>+0(SB), Y0, Y0
-	VSUBPD       c43300000000003ff<>+0(SB), Y0, Y0
-	VANDPD       c000fffffffffffff<>+0(SB), Y1, Y1
-	VPADDQ       c3fe6a09e667f3bcd<>+0(SB), Y1, Y1
-	VSUBPD       c3ff0000000000000<>+0(SB), Y1, Y1
-	VADDPD       c4000000000000000<>+0(SB), Y1, Y2
-	VDIVPD       Y2, Y1, Y2
-	VMULPD       Y2, Y2, Y3
-	VMOVUPD      c3fb8618618618618<>+0(SB), Y4
-	VFMADD213PD  c3fbaf286bca1af28<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fbe1e1e1e1e1e1e<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fc1111111111111<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fd2492492492492<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fd999999999999a<>+0(SB), Y3, Y4
-	VFMADD213PD  c3fe5555555555555<>+0(SB), Y3, Y4
-	VFNMADD213PD Y1, Y3, Y4
-	VFNMADD213PD Y1, Y2, Y4
-	VFMADD231PD  c3dea39ef35793c76<>+0(SB), Y0, Y4
-	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y0, Y4
-	VMOVUPD      Y4, (DX)(DI*8)
-	ORQ          CX, R8
-	MOVQ         DI, CX
-	SHLQ         CL, R8
-	ORQ          R8, AX
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
-	JLT          next
-	MOVQ         AX, left+24(FP)
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VADDPD    Y2, Y1, Y3
+	VMOVUPD   Y3, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y4
+	VMOVUPD   (R10)(CX*8), Y5
+	VSUBPD    Y1, Y3, Y6
+	VADDPD    Y5, Y4, Y4
+	VSUBPD    Y6, Y3, Y3
+	VSUBPD    Y3, Y1, Y1
+	VSUBPD    Y6, Y2, Y2
+	VADDPD    Y2, Y1, Y1
+	VANDPD    Y0, Y1, Y1
+	VADDPD    Y1, Y4, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y1, Y2
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
 	VZEROUPPER
 	RET
-
-DATA c0010000000000000<>+0(SB)/8, $0x0010000000000000
-DATA c0010000000000000<>+8(SB)/8, $0x0010000000000000
-DATA c0010000000000000<>+16(SB)/8, $0x0010000000000000
-DATA c0010000000000000<>+24(SB)/8, $0x0010000000000000
-GLOBL c0010000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA c7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
 DATA c7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
 DATA c7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
 DATA c7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
 GLOBL c7fefffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func subAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·subAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func subEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·subEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VSUBPD    Y2, Y1, Y3
+	VMOVUPD   Y3, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y4
+	VMOVUPD   (R10)(CX*8), Y5
+	VSUBPD    Y1, Y3, Y6
+	VADDPD    Y5, Y4, Y4
+	VSUBPD    Y6, Y3, Y3
+	VSUBPD    Y3, Y1, Y1
+	VADDPD    Y6, Y2, Y2
+	VSUBPD    Y2, Y1, Y1
+	VANDPD    Y0, Y1, Y1
+	VADDPD    Y1, Y4, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y1, Y2
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func mulAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·mulAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func mulEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, FMA3
+TEXT ·mulEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD     (DI)(CX*8), Y1
+	VMOVUPD     (R9)(CX*8), Y2
+	VMULPD      Y2, Y1, Y3
+	VMOVUPD     Y3, (BX)(CX*8)
+	VMOVUPD     (R8)(CX*8), Y4
+	VMOVUPD     (R10)(CX*8), Y5
+	VANDPD      Y0, Y1, Y6
+	VADDPD      Y4, Y6, Y7
+	VANDPD      Y0, Y2, Y8
+	VADDPD      Y5, Y8, Y8
+	VMOVUPD     Y3, Y9
+	VFMSUB231PD Y1, Y2, Y9
+	VANDPD      Y0, Y9, Y1
+	VFMADD231PD Y8, Y4, Y1
+	VFMADD231PD Y6, Y5, Y1
+	VANDPD      Y0, Y3, Y2
+	VCMPPD      $0x01, c07b0000000000000<>+0(SB), Y2, Y2
+	VMINPD      Y8, Y7, Y3
+	VMINPD      c0170000000000000<>+0(SB), Y3, Y3
+	VANDPD      Y3, Y2, Y2
+	VADDPD      Y2, Y1, Y1
+	VCMPPD      $0x06, c7fefffffffffffff<>+0(SB), Y1, Y2
+	VMOVUPD     Y1, (SI)(CX*8)
+	VMOVMSKPD   Y2, R11
+	SHLQ        CL, R11
+	ORQ         R11, DX
+	ADDQ        $0x04, CX
+	CMPQ        CX, AX
+	JLT         next
+	MOVQ        DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c07b0000000000000<>+0(SB)/8, $0x07b0000000000000
+DATA c07b0000000000000<>+8(SB)/8, $0x07b0000000000000
+DATA c07b0000000000000<>+16(SB)/8, $0x07b0000000000000
+DATA c07b0000000000000<>+24(SB)/8, $0x07b0000000000000
+GLOBL c07b0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c0170000000000000<>+0(SB)/8, $0x0170000000000000
+DATA c0170000000000000<>+8(SB)/8, $0x0170000000000000
+DATA c0170000000000000<>+16(SB)/8, $0x0170000000000000
+DATA c0170000000000000<>+24(SB)/8, $0x0170000000000000
+GLOBL c0170000000000000<>(SB), RODATA|NOPTR, $32
+
+// func divAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·divAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
+	VDIVPD  Y1, Y0, Y0
+	VCMPPD  $0x00, c0000000000000000<>+0(SB), Y1, Y1
+	VORPD   Y1, Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA c0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL c0000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func divEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, FMA3
+TEXT ·divEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD     (DI)(CX*8), Y1
+	VMOVUPD     (R9)(CX*8), Y2
+	VDIVPD      Y2, Y1, Y3
+	VCMPPD      $0x00, c0000000000000000<>+0(SB), Y2, Y4
+	VORPD       Y4, Y3, Y4
+	VMOVUPD     Y4, (BX)(CX*8)
+	VMOVUPD     (R8)(CX*8), Y4
+	VMOVUPD     (R10)(CX*8), Y5
+	VMOVUPD     Y1, Y6
+	VFMSUB231PD Y3, Y2, Y6
+	VANDPD      Y0, Y6, Y6
+	VADDPD      Y6, Y4, Y6
+	VANDPD      Y0, Y3, Y7
+	VFMADD231PD Y5, Y7, Y6
+	VANDPD      Y0, Y2, Y2
+	VSUBPD      Y5, Y2, Y2
+	VMAXPD      c0000000000000000<>+0(SB), Y2, Y2
+	VDIVPD      Y2, Y6, Y2
+	VANDPD      Y0, Y3, Y3
+	VCMPPD      $0x01, c07b0000000000000<>+0(SB), Y3, Y3
+	VANDPD      Y0, Y1, Y1
+	VADDPD      Y4, Y1, Y1
+	VMINPD      c0170000000000000<>+0(SB), Y1, Y1
+	VANDPD      Y1, Y3, Y1
+	VADDPD      Y1, Y2, Y1
+	VCMPPD      $0x06, c7fefffffffffffff<>+0(SB), Y1, Y2
+	VMOVUPD     Y1, (SI)(CX*8)
+	VMOVMSKPD   Y2, R11
+	SHLQ        CL, R11
+	ORQ         R11, DX
+	ADDQ        $0x04, CX
+	CMPQ        CX, AX
+	JLT         next
+	MOVQ        DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func minAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·minAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
+	VMINPD  Y1, Y0, Y2
+	VCMPPD  $0x03, Y1, Y0, Y0
+	VORPD   Y0, Y2, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func minEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·minEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VMINPD    Y2, Y1, Y3
+	VCMPPD    $0x03, Y2, Y1, Y4
+	VORPD     Y4, Y3, Y4
+	VMOVUPD   Y4, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y4
+	VMOVUPD   (R10)(CX*8), Y5
+	VSUBPD    Y2, Y1, Y2
+	VANDPD    Y0, Y2, Y2
+	VCMPPD    $0x00, Y1, Y3, Y1
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VADDPD    Y5, Y4, Y3
+	VCMPPD    $0x0e, Y3, Y2, Y3
+	VMAXPD    Y5, Y4, Y4
+	VBLENDVPD Y3, Y1, Y4, Y1
+	VADDPD    Y1, Y2, Y2
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y2, Y2
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func maxAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·maxAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VMOVUPD (DI)(CX*8), Y1
+	VMAXPD  Y1, Y0, Y2
+	VCMPPD  $0x03, Y1, Y0, Y0
+	VORPD   Y0, Y2, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func maxEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·maxEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VMAXPD    Y2, Y1, Y3
+	VCMPPD    $0x03, Y2, Y1, Y4
+	VORPD     Y4, Y3, Y4
+	VMOVUPD   Y4, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y4
+	VMOVUPD   (R10)(CX*8), Y5
+	VSUBPD    Y2, Y1, Y2
+	VANDPD    Y0, Y2, Y2
+	VCMPPD    $0x00, Y1, Y3, Y1
+	VBLENDVPD Y1, Y4, Y5, Y1
+	VADDPD    Y5, Y4, Y3
+	VCMPPD    $0x0e, Y3, Y2, Y3
+	VMAXPD    Y5, Y4, Y4
+	VBLENDVPD Y3, Y1, Y4, Y1
+	VADDPD    Y1, Y2, Y2
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y2, Y2
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func xLogYAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·xLogYAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD      (SI)(CX*8), Y0
+	VMOVUPD      (DI)(CX*8), Y1
+	VPADDQ       c00095f619980c433<>+0(SB), Y1, Y3
+	VPSRLQ       $0x34, Y3, Y2
+	VORPD        c4330000000000000<>+0(SB), Y2, Y2
+	VSUBPD       c43300000000003ff<>+0(SB), Y2, Y2
+	VANDPD       c000fffffffffffff<>+0(SB), Y3, Y3
+	VPADDQ       c3fe6a09e667f3bcd<>+0(SB), Y3, Y3
+	VADDPD       c3ff0000000000000<>+0(SB), Y3, Y4
+	VSUBPD       c3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVUPD      c3fb8618618618618<>+0(SB), Y7
+	VMOVUPD      c3fbaf286bca1af28<>+0(SB), Y8
+	VFMADD213PD  c3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fc1111111111111<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fd2492492492492<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fd999999999999a<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fe5555555555555<>+0(SB), Y6, Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFNMADD213PD Y3, Y5, Y7
+	VFNMADD213PD Y3, Y4, Y7
+	VFMADD231PD  c3dea39ef35793c76<>+0(SB), Y2, Y7
+	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y2, Y7
+	VMULPD       Y7, Y0, Y0
+	VCMPPD       $0x01, c0010000000000000<>+0(SB), Y1, Y2
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y1, Y1
+	VORPD        Y1, Y2, Y1
+	VMOVUPD      Y0, (BX)(CX*8)
+	VMOVMSKPD    Y1, R8
+	SHLQ         CL, R8
+	ORQ          R8, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
+	MOVQ         DX, left+16(FP)
+	VZEROUPPER
+	RET
 
 DATA c00095f619980c433<>+0(SB)/8, $0x00095f619980c433
 DATA c00095f619980c433<>+8(SB)/8, $0x00095f619980c433
@@ -257,12 +549,6 @@ DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA c4000000000000000<>+0(SB)/8, $0x4000000000000000
-DATA c4000000000000000<>+8(SB)/8, $0x4000000000000000
-DATA c4000000000000000<>+16(SB)/8, $0x4000000000000000
-DATA c4000000000000000<>+24(SB)/8, $0x4000000000000000
-GLOBL c4000000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA c3fb8618618618618<>+0(SB)/8, $0x3fb8618618618618
 DATA c3fb8618618618618<>+8(SB)/8, $0x3fb8618618618618
@@ -336,65 +622,464 @@ DATA c3fe62e42fee00000<>+16(SB)/8, $0x3fe62e42fee00000
 DATA c3fe62e42fee00000<>+24(SB)/8, $0x3fe62e42fee00000
 GLOBL c3fe62e42fee00000<>(SB), RODATA|NOPTR, $32
 
-// func expAVX2(z *[64]float64, x *[64]float64, n int) (left uint64)
+DATA c0010000000000000<>+0(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+8(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+16(SB)/8, $0x0010000000000000
+DATA c0010000000000000<>+24(SB)/8, $0x0010000000000000
+GLOBL c0010000000000000<>(SB), RODATA|NOPTR, $32
+
+// func xLogYEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·expAVX2(SB), NOSPLIT, $0-32
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ x+8(FP), BX
-	MOVQ n+16(FP), SI
-	XORQ DI, DI
+TEXT ·xLogYEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD      (BX)(DI*8), Y0
-	VCMPPD       $0x09, cc085e00000000000<>+0(SB), Y0, Y1
-	VMOVMSKPD    Y1, R8
-	VCMPPD       $0x06, c4085e00000000000<>+0(SB), Y0, Y1
-	VMOVMSKPD    Y1, CX
-	VMOVUPD      c4338000000000000<>+0(SB), Y1
-	VFMADD231PD  c3ff71547652b82fe<>+0(SB), Y0, Y1
-	VSUBPD       c4338000000000000<>+0(SB), Y1, Y2
-	VFNMADD231PD c3fe62e42fee00000<>+0(SB), Y2, Y0
-	VFNMADD231PD c3dea39ef35793c76<>+0(SB), Y2, Y0
-	VMOVUPD      c3de6124613a86d09<>+0(SB), Y2
-	VFMADD213PD  c3e21eed8eff8d898<>+0(SB), Y0, Y2
-	VFMADD213PD  c3e5ae64567f544e4<>+0(SB), Y0, Y2
-	VFMADD213PD  c3e927e4fb7789f5c<>+0(SB), Y0, Y2
-	VFMADD213PD  c3ec71de3a556c734<>+0(SB), Y0, Y2
-	VFMADD213PD  c3efa01a01a01a01a<>+0(SB), Y0, Y2
-	VFMADD213PD  c3f2a01a01a01a01a<>+0(SB), Y0, Y2
-	VFMADD213PD  c3f56c16c16c16c17<>+0(SB), Y0, Y2
-	VFMADD213PD  c3f81111111111111<>+0(SB), Y0, Y2
-	VFMADD213PD  c3fa5555555555555<>+0(SB), Y0, Y2
-	VFMADD213PD  c3fc5555555555555<>+0(SB), Y0, Y2
-	VFMADD213PD  c3fe0000000000000<>+0(SB), Y0, Y2
-	VFMADD213PD  c3ff0000000000000<>+0(SB), Y0, Y2
-	VFMADD213PD  c3ff0000000000000<>+0(SB), Y0, Y2
-	VPSLLQ       $0x34, Y1, Y1
-	VPADDQ       Y1, Y2, Y2
-	VMOVUPD      Y2, (DX)(DI*8)
-	ORQ          CX, R8
-	MOVQ         DI, CX
-	SHLQ         CL, R8
-	ORQ          R8, AX
-	ADDQ         $0x04, DI
-	CMPQ         DI, SI
+	VMOVUPD      (DI)(CX*8), Y1
+	VMOVUPD      (R9)(CX*8), Y2
+	VPADDQ       c00095f619980c433<>+0(SB), Y2, Y4
+	VPSRLQ       $0x34, Y4, Y3
+	VORPD        c4330000000000000<>+0(SB), Y3, Y3
+	VSUBPD       c43300000000003ff<>+0(SB), Y3, Y3
+	VANDPD       c000fffffffffffff<>+0(SB), Y4, Y4
+	VPADDQ       c3fe6a09e667f3bcd<>+0(SB), Y4, Y4
+	VADDPD       c3ff0000000000000<>+0(SB), Y4, Y5
+	VSUBPD       c3ff0000000000000<>+0(SB), Y4, Y4
+	VDIVPD       Y5, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVUPD      c3fb8618618618618<>+0(SB), Y8
+	VMOVUPD      c3fbaf286bca1af28<>+0(SB), Y9
+	VFMADD213PD  c3fbe1e1e1e1e1e1e<>+0(SB), Y7, Y8
+	VFMADD213PD  c3fc1111111111111<>+0(SB), Y7, Y9
+	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y7, Y8
+	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y7, Y9
+	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y7, Y8
+	VFMADD213PD  c3fd2492492492492<>+0(SB), Y7, Y9
+	VFMADD213PD  c3fd999999999999a<>+0(SB), Y7, Y8
+	VFMADD213PD  c3fe5555555555555<>+0(SB), Y7, Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VFNMADD213PD Y4, Y6, Y8
+	VFNMADD213PD Y4, Y5, Y8
+	VFMADD231PD  c3dea39ef35793c76<>+0(SB), Y3, Y8
+	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y3, Y8
+	VMULPD       Y8, Y1, Y3
+	VCMPPD       $0x01, c0010000000000000<>+0(SB), Y2, Y4
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y2, Y5
+	VORPD        Y5, Y4, Y4
+	VMOVUPD      Y3, (BX)(CX*8)
+	VMOVUPD      (R8)(CX*8), Y5
+	VMOVUPD      (R10)(CX*8), Y6
+	VANDPD       Y0, Y1, Y1
+	VADDPD       Y5, Y1, Y7
+	VMINPD       c0170000000000000<>+0(SB), Y7, Y7
+	VANDPD       Y0, Y8, Y8
+	VFMADD231PD  Y8, Y5, Y7
+	VDIVPD       Y2, Y6, Y2
+	VFMADD231PD  Y2, Y1, Y7
+	VANDPD       Y0, Y3, Y1
+	VFMADD231PD  c3cc0000000000000<>+0(SB), Y1, Y7
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y7, Y1
+	VMOVUPD      Y7, (SI)(CX*8)
+	VORPD        Y1, Y4, Y1
+	VMOVMSKPD    Y1, R11
+	SHLQ         CL, R11
+	ORQ          R11, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
 	JLT          next
-	MOVQ         AX, left+24(FP)
+	MOVQ         DX, left+16(FP)
 	VZEROUPPER
 	RET
 
-DATA cc085e00000000000<>+0(SB)/8, $0xc085e00000000000
-DATA cc085e00000000000<>+8(SB)/8, $0xc085e00000000000
-DATA cc085e00000000000<>+16(SB)/8, $0xc085e00000000000
-DATA cc085e00000000000<>+24(SB)/8, $0xc085e00000000000
-GLOBL cc085e00000000000<>(SB), RODATA|NOPTR, $32
+DATA c3cc0000000000000<>+0(SB)/8, $0x3cc0000000000000
+DATA c3cc0000000000000<>+8(SB)/8, $0x3cc0000000000000
+DATA c3cc0000000000000<>+16(SB)/8, $0x3cc0000000000000
+DATA c3cc0000000000000<>+24(SB)/8, $0x3cc0000000000000
+GLOBL c3cc0000000000000<>(SB), RODATA|NOPTR, $32
 
-DATA c4085e00000000000<>+0(SB)/8, $0x4085e00000000000
-DATA c4085e00000000000<>+8(SB)/8, $0x4085e00000000000
-DATA c4085e00000000000<>+16(SB)/8, $0x4085e00000000000
-DATA c4085e00000000000<>+24(SB)/8, $0x4085e00000000000
-GLOBL c4085e00000000000<>(SB), RODATA|NOPTR, $32
+// func lessAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·lessAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (SI)(CX*8), Y1
+	VMOVUPD   (DI)(CX*8), Y2
+	VSUBPD    Y2, Y1, Y3
+	VANDPD    Y0, Y3, Y3
+	VCMPPD    $0x01, Y2, Y1, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y3, Y2
+	VMOVUPD   Y1, (BX)(CX*8)
+	VMOVMSKPD Y2, R8
+	SHLQ      CL, R8
+	ORQ       R8, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func lessEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·lessEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VSUBPD    Y2, Y1, Y3
+	VANDPD    Y0, Y3, Y3
+	VCMPPD    $0x01, Y2, Y1, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y3, Y2
+	VMOVUPD   Y1, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y1
+	VMOVUPD   (R10)(CX*8), Y4
+	VADDPD    Y4, Y1, Y1
+	VMULPD    c4010000000000000<>+0(SB), Y1, Y4
+	VCMPPD    $0x02, Y4, Y3, Y3
+	VCMPPD    $0x0e, c0000000000000000<>+0(SB), Y1, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c4010000000000000<>+0(SB)/8, $0x4010000000000000
+DATA c4010000000000000<>+8(SB)/8, $0x4010000000000000
+DATA c4010000000000000<>+16(SB)/8, $0x4010000000000000
+DATA c4010000000000000<>+24(SB)/8, $0x4010000000000000
+GLOBL c4010000000000000<>(SB), RODATA|NOPTR, $32
+
+// func lessEqAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·lessEqAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), DI
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (SI)(CX*8), Y1
+	VMOVUPD   (DI)(CX*8), Y2
+	VSUBPD    Y2, Y1, Y3
+	VANDPD    Y0, Y3, Y3
+	VCMPPD    $0x02, Y2, Y1, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y3, Y2
+	VMOVUPD   Y1, (BX)(CX*8)
+	VMOVMSKPD Y2, R8
+	SHLQ      CL, R8
+	ORQ       R8, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func lessEqEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·lessEqEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), R9
+	MOVQ    40(CX), R10
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD   (DI)(CX*8), Y1
+	VMOVUPD   (R9)(CX*8), Y2
+	VSUBPD    Y2, Y1, Y3
+	VANDPD    Y0, Y3, Y3
+	VCMPPD    $0x02, Y2, Y1, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y3, Y2
+	VMOVUPD   Y1, (BX)(CX*8)
+	VMOVUPD   (R8)(CX*8), Y1
+	VMOVUPD   (R10)(CX*8), Y4
+	VADDPD    Y4, Y1, Y1
+	VMULPD    c4010000000000000<>+0(SB), Y1, Y4
+	VCMPPD    $0x02, Y4, Y3, Y3
+	VCMPPD    $0x0e, c0000000000000000<>+0(SB), Y1, Y1
+	VANDPD    Y1, Y3, Y1
+	VANDPD    c3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   Y1, (SI)(CX*8)
+	VMOVMSKPD Y2, R11
+	SHLQ      CL, R11
+	ORQ       R11, DX
+	ADDQ      $0x04, CX
+	CMPQ      CX, AX
+	JLT       next
+	MOVQ      DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func negAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·negAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VXORPD  c8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+DATA c8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func negEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·negEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), DX
+	MOVQ    40(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (DI)(CX*8), Y0
+	VXORPD  c8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	VMOVUPD (R8)(CX*8), Y0
+	VMOVUPD Y0, (SI)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func absAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·absAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func absEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·absEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), DX
+	MOVQ    40(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (DI)(CX*8), Y1
+	VANDPD  Y0, Y1, Y1
+	VMOVUPD Y1, (BX)(CX*8)
+	VMOVUPD (R8)(CX*8), Y1
+	VMOVUPD Y1, (SI)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func sqrtAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX
+TEXT ·sqrtAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD (SI)(CX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPD Y0, (BX)(CX*8)
+	ADDQ    $0x04, CX
+	CMPQ    CX, AX
+	JLT     next
+	MOVQ    DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func sqrtEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, FMA3
+TEXT ·sqrtEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), DX
+	MOVQ    40(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD     (DI)(CX*8), Y0
+	VSQRTPD     Y0, Y1
+	VMOVUPD     Y1, (BX)(CX*8)
+	VMOVUPD     (R8)(CX*8), Y2
+	VADDPD      Y1, Y1, Y3
+	VDIVPD      Y3, Y2, Y3
+	VFMADD231PD c3cc0000000000000<>+0(SB), Y1, Y3
+	VCMPPD      $0x06, c7fefffffffffffff<>+0(SB), Y3, Y1
+	VMULPD      c4010000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x02, Y2, Y0, Y0
+	VORPD       Y0, Y1, Y0
+	VMOVUPD     Y3, (SI)(CX*8)
+	VMOVMSKPD   Y0, R9
+	SHLQ        CL, R9
+	ORQ         R9, DX
+	ADDQ        $0x04, CX
+	CMPQ        CX, AX
+	JLT         next
+	MOVQ        DX, left+16(FP)
+	VZEROUPPER
+	RET
+
+// func expAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
+
+next:
+	VMOVUPD      (SI)(CX*8), Y1
+	VMOVUPD      c4338000000000000<>+0(SB), Y2
+	VMOVUPD      Y1, Y4
+	VFMADD231PD  c3ff71547652b82fe<>+0(SB), Y1, Y2
+	VSUBPD       c4338000000000000<>+0(SB), Y2, Y3
+	VFNMADD231PD c3fe62e42fee00000<>+0(SB), Y3, Y4
+	VFNMADD231PD c3dea39ef35793c76<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VMOVUPD      c3de6124613a86d09<>+0(SB), Y5
+	VMOVUPD      c3e21eed8eff8d898<>+0(SB), Y6
+	VFMADD213PD  c3e5ae64567f544e4<>+0(SB), Y3, Y5
+	VFMADD213PD  c3e927e4fb7789f5c<>+0(SB), Y3, Y6
+	VFMADD213PD  c3ec71de3a556c734<>+0(SB), Y3, Y5
+	VFMADD213PD  c3efa01a01a01a01a<>+0(SB), Y3, Y6
+	VFMADD213PD  c3f2a01a01a01a01a<>+0(SB), Y3, Y5
+	VFMADD213PD  c3f56c16c16c16c17<>+0(SB), Y3, Y6
+	VFMADD213PD  c3f81111111111111<>+0(SB), Y3, Y5
+	VFMADD213PD  c3fa5555555555555<>+0(SB), Y3, Y6
+	VFMADD213PD  c3fc5555555555555<>+0(SB), Y3, Y5
+	VFMADD213PD  c3fe0000000000000<>+0(SB), Y3, Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VFMADD213PD  c3ff0000000000000<>+0(SB), Y4, Y5
+	VFMADD213PD  c3ff0000000000000<>+0(SB), Y4, Y5
+	VPSLLQ       $0x34, Y2, Y2
+	VPADDQ       Y2, Y5, Y5
+	VANDPD       Y0, Y1, Y1
+	VCMPPD       $0x06, c4085e00000000000<>+0(SB), Y1, Y1
+	VMOVUPD      Y5, (BX)(CX*8)
+	VMOVMSKPD    Y1, DI
+	SHLQ         CL, DI
+	ORQ          DI, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
+	MOVQ         DX, left+16(FP)
+	VZEROUPPER
+	RET
 
 DATA c4338000000000000<>+0(SB)/8, $0x4338000000000000
 DATA c4338000000000000<>+8(SB)/8, $0x4338000000000000
@@ -480,465 +1165,190 @@ DATA c3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
 DATA c3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func sumErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·sumErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
+DATA c4085e00000000000<>+0(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+8(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+16(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+24(SB)/8, $0x4085e00000000000
+GLOBL c4085e00000000000<>(SB), RODATA|NOPTR, $32
+
+// func expEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), DX
+	MOVQ    40(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y4
-	VSUBPD    Y1, Y0, Y5
-	VADDPD    Y4, Y2, Y2
-	VSUBPD    Y5, Y0, Y0
-	VSUBPD    Y0, Y1, Y0
-	VSUBPD    Y5, Y3, Y1
-	VADDPD    Y1, Y0, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VADDPD    Y0, Y2, Y0
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
+	VMOVUPD      (DI)(CX*8), Y1
+	VMOVUPD      c4338000000000000<>+0(SB), Y2
+	VMOVUPD      Y1, Y4
+	VFMADD231PD  c3ff71547652b82fe<>+0(SB), Y1, Y2
+	VSUBPD       c4338000000000000<>+0(SB), Y2, Y3
+	VFNMADD231PD c3fe62e42fee00000<>+0(SB), Y3, Y4
+	VFNMADD231PD c3dea39ef35793c76<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y4, Y3
+	VMOVUPD      c3de6124613a86d09<>+0(SB), Y5
+	VMOVUPD      c3e21eed8eff8d898<>+0(SB), Y6
+	VFMADD213PD  c3e5ae64567f544e4<>+0(SB), Y3, Y5
+	VFMADD213PD  c3e927e4fb7789f5c<>+0(SB), Y3, Y6
+	VFMADD213PD  c3ec71de3a556c734<>+0(SB), Y3, Y5
+	VFMADD213PD  c3efa01a01a01a01a<>+0(SB), Y3, Y6
+	VFMADD213PD  c3f2a01a01a01a01a<>+0(SB), Y3, Y5
+	VFMADD213PD  c3f56c16c16c16c17<>+0(SB), Y3, Y6
+	VFMADD213PD  c3f81111111111111<>+0(SB), Y3, Y5
+	VFMADD213PD  c3fa5555555555555<>+0(SB), Y3, Y6
+	VFMADD213PD  c3fc5555555555555<>+0(SB), Y3, Y5
+	VFMADD213PD  c3fe0000000000000<>+0(SB), Y3, Y6
+	VFMADD213PD  Y6, Y4, Y5
+	VFMADD213PD  c3ff0000000000000<>+0(SB), Y4, Y5
+	VFMADD213PD  c3ff0000000000000<>+0(SB), Y4, Y5
+	VPSLLQ       $0x34, Y2, Y2
+	VPADDQ       Y2, Y5, Y5
+	VANDPD       Y0, Y1, Y1
+	VCMPPD       $0x06, c4085e00000000000<>+0(SB), Y1, Y2
+	VMOVUPD      Y5, (BX)(CX*8)
+	VMOVUPD      (R8)(CX*8), Y3
+	VMULPD       Y3, Y5, Y4
+	VFMADD231PD  c3cc0000000000000<>+0(SB), Y5, Y4
+	VADDPD       c0170000000000000<>+0(SB), Y4, Y4
+	VADDPD       Y3, Y1, Y1
+	VCMPPD       $0x06, c0000000000000000<>+0(SB), Y1, Y1
+	VANDPD       Y1, Y4, Y1
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y1, Y3
+	VMOVUPD      Y1, (SI)(CX*8)
+	VORPD        Y3, Y2, Y1
+	VMOVMSKPD    Y1, R9
+	SHLQ         CL, R9
+	ORQ          R9, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
+	MOVQ         DX, left+16(FP)
 	VZEROUPPER
 	RET
 
-// func differenceErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·differenceErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
+// func logAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    16(CX), SI
+	MOVQ    32(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y4
-	VSUBPD    Y1, Y0, Y5
-	VADDPD    Y4, Y2, Y2
-	VSUBPD    Y5, Y0, Y0
-	VSUBPD    Y0, Y1, Y0
-	VADDPD    Y5, Y3, Y1
-	VSUBPD    Y1, Y0, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VADDPD    Y0, Y2, Y0
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
+	VMOVUPD      (SI)(CX*8), Y0
+	VPADDQ       c00095f619980c433<>+0(SB), Y0, Y2
+	VPSRLQ       $0x34, Y2, Y1
+	VORPD        c4330000000000000<>+0(SB), Y1, Y1
+	VSUBPD       c43300000000003ff<>+0(SB), Y1, Y1
+	VANDPD       c000fffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ       c3fe6a09e667f3bcd<>+0(SB), Y2, Y2
+	VADDPD       c3ff0000000000000<>+0(SB), Y2, Y3
+	VSUBPD       c3ff0000000000000<>+0(SB), Y2, Y2
+	VDIVPD       Y3, Y2, Y3
+	VMULPD       Y3, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVUPD      c3fb8618618618618<>+0(SB), Y6
+	VMOVUPD      c3fbaf286bca1af28<>+0(SB), Y7
+	VFMADD213PD  c3fbe1e1e1e1e1e1e<>+0(SB), Y5, Y6
+	VFMADD213PD  c3fc1111111111111<>+0(SB), Y5, Y7
+	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y5, Y6
+	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y5, Y7
+	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y5, Y6
+	VFMADD213PD  c3fd2492492492492<>+0(SB), Y5, Y7
+	VFMADD213PD  c3fd999999999999a<>+0(SB), Y5, Y6
+	VFMADD213PD  c3fe5555555555555<>+0(SB), Y5, Y7
+	VFMADD213PD  Y7, Y4, Y6
+	VFNMADD213PD Y2, Y4, Y6
+	VFNMADD213PD Y2, Y3, Y6
+	VFMADD231PD  c3dea39ef35793c76<>+0(SB), Y1, Y6
+	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y1, Y6
+	VCMPPD       $0x01, c0010000000000000<>+0(SB), Y0, Y1
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y0, Y0
+	VORPD        Y0, Y1, Y0
+	VMOVUPD      Y6, (BX)(CX*8)
+	VMOVMSKPD    Y0, DI
+	SHLQ         CL, DI
+	ORQ          DI, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
+	MOVQ         DX, left+16(FP)
 	VZEROUPPER
 	RET
 
-// func productErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX, FMA3
-TEXT ·productErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
+// func logEstimateAVX2(o *[6]*[64]float64, n int) (left uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·logEstimateAVX2(SB), NOSPLIT, $0-24
+	MOVQ    o+0(FP), CX
+	MOVQ    n+8(FP), AX
+	MOVQ    (CX), BX
+	MOVQ    8(CX), SI
+	MOVQ    16(CX), DI
+	MOVQ    24(CX), R8
+	MOVQ    32(CX), DX
+	MOVQ    40(CX), CX
+	VMOVUPD c7fffffffffffffff<>+0(SB), Y0
+	XORQ    CX, CX
+	XORQ    DX, DX
 
 next:
-	VMOVUPD     (DX)(R11*8), Y0
-	VMOVUPD     (SI)(R11*8), Y1
-	VMOVUPD     (DI)(R11*8), Y2
-	VMOVUPD     (R8)(R11*8), Y3
-	VMOVUPD     (R9)(R11*8), Y4
-	VANDPD      c7fffffffffffffff<>+0(SB), Y3, Y5
-	VADDPD      Y4, Y5, Y5
-	VMULPD      Y5, Y2, Y2
-	VANDPD      c7fffffffffffffff<>+0(SB), Y1, Y5
-	VMULPD      Y5, Y4, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     Y0, Y4
-	VFMSUB231PD Y1, Y3, Y4
-	VANDPD      c7fffffffffffffff<>+0(SB), Y4, Y1
-	VADDPD      Y1, Y2, Y1
-	VANDPD      c7fffffffffffffff<>+0(SB), Y0, Y0
-	VCMPPD      $0x01, c07b0000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD   Y0, R12
-	VMOVUPD     Y1, (BX)(R11*8)
-	VCMPPD      $0x06, c7fefffffffffffff<>+0(SB), Y1, Y0
-	VMOVMSKPD   Y0, CX
-	ORQ         CX, R12
-	MOVQ        R11, CX
-	SHLQ        CL, R12
-	ORQ         R12, AX
-	ADDQ        $0x04, R11
-	CMPQ        R11, R10
-	JLT         next
-	MOVQ        AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-DATA c07b0000000000000<>+0(SB)/8, $0x07b0000000000000
-DATA c07b0000000000000<>+8(SB)/8, $0x07b0000000000000
-DATA c07b0000000000000<>+16(SB)/8, $0x07b0000000000000
-DATA c07b0000000000000<>+24(SB)/8, $0x07b0000000000000
-GLOBL c07b0000000000000<>(SB), RODATA|NOPTR, $32
-
-// func quotientErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX, FMA3
-TEXT ·quotientErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD     (DX)(R11*8), Y0
-	VMOVUPD     (SI)(R11*8), Y1
-	VMOVUPD     (DI)(R11*8), Y2
-	VMOVUPD     (R8)(R11*8), Y3
-	VMOVUPD     (R9)(R11*8), Y4
-	VANDPD      c7fffffffffffffff<>+0(SB), Y0, Y5
-	VMULPD      Y4, Y5, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     Y1, Y1
-	VFMSUB231PD Y0, Y3, Y1
-	VANDPD      c7fffffffffffffff<>+0(SB), Y1, Y1
-	VADDPD      Y1, Y2, Y1
-	VANDPD      c7fffffffffffffff<>+0(SB), Y3, Y2
-	VSUBPD      Y4, Y2, Y2
-	VMAXPD      c0000000000000000<>+0(SB), Y2, Y2
-	VDIVPD      Y2, Y1, Y1
-	VANDPD      c7fffffffffffffff<>+0(SB), Y0, Y0
-	VCMPPD      $0x01, c07b0000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD   Y0, R12
-	VMOVUPD     Y1, (BX)(R11*8)
-	VCMPPD      $0x06, c7fefffffffffffff<>+0(SB), Y1, Y0
-	VMOVMSKPD   Y0, CX
-	ORQ         CX, R12
-	MOVQ        R11, CX
-	SHLQ        CL, R12
-	ORQ         R12, AX
-	ADDQ        $0x04, R11
-	CMPQ        R11, R10
-	JLT         next
-	MOVQ        AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-// func extremeErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·extremeErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y4
-	VSUBPD    Y3, Y1, Y3
-	VANDPD    c7fffffffffffffff<>+0(SB), Y3, Y3
-	VCMPPD    $0x00, Y1, Y0, Y0
-	VANDPD    Y2, Y0, Y1
-	VANDNPD   Y4, Y0, Y0
-	VORPD     Y0, Y1, Y0
-	VADDPD    Y4, Y2, Y1
-	VCMPPD    $0x0e, Y1, Y3, Y1
-	VMAXPD    Y4, Y2, Y2
-	VANDPD    Y0, Y1, Y0
-	VANDNPD   Y2, Y1, Y1
-	VORPD     Y1, Y0, Y0
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y3, Y1
-	VMOVMSKPD Y1, R12
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, CX
-	ORQ       CX, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-// func xLogYErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·xLogYErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y1, Y5
-	VDIVPD    Y5, Y2, Y2
-	VADDPD    c3cc0000000000000<>+0(SB), Y2, Y2
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VMULPD    Y0, Y2, Y0
-	VANDPD    c7fffffffffffffff<>+0(SB), Y1, Y1
-	VANDPD    c7fffffffffffffff<>+0(SB), Y3, Y2
-	VDIVPD    Y2, Y4, Y2
-	VMULPD    Y2, Y1, Y1
-	VADDPD    Y1, Y0, Y0
-	VADDPD    c0170000000000000<>+0(SB), Y0, Y0
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-DATA c3cc0000000000000<>+0(SB)/8, $0x3cc0000000000000
-DATA c3cc0000000000000<>+8(SB)/8, $0x3cc0000000000000
-DATA c3cc0000000000000<>+16(SB)/8, $0x3cc0000000000000
-DATA c3cc0000000000000<>+24(SB)/8, $0x3cc0000000000000
-GLOBL c3cc0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA c0170000000000000<>+0(SB)/8, $0x0170000000000000
-DATA c0170000000000000<>+8(SB)/8, $0x0170000000000000
-DATA c0170000000000000<>+16(SB)/8, $0x0170000000000000
-DATA c0170000000000000<>+24(SB)/8, $0x0170000000000000
-GLOBL c0170000000000000<>(SB), RODATA|NOPTR, $32
-
-// func expErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·expErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y3
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y3
-	VMULPD    c3cc0000000000000<>+0(SB), Y3, Y3
-	VADDPD    c0170000000000000<>+0(SB), Y3, Y3
-	VMULPD    Y2, Y0, Y2
-	VADDPD    Y2, Y3, Y2
-	VANDPD    c7fffffffffffffff<>+0(SB), Y1, Y1
-	VCMPPD    $0x01, c07b0000000000000<>+0(SB), Y1, Y1
-	VMOVMSKPD Y1, R12
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VCMPPD    $0x01, c07b0000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, CX
-	VMOVUPD   Y2, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y2, Y0
-	VMOVMSKPD Y0, R13
-	ORQ       CX, R12
-	ORQ       R13, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-// func logErrorAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·logErrorAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (DX)(R11*8), Y0
-	VMOVUPD   (SI)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R8)(R11*8), Y3
-	VMOVUPD   (R9)(R11*8), Y3
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y3
-	VMULPD    c3cc0000000000000<>+0(SB), Y3, Y3
-	VADDPD    c0170000000000000<>+0(SB), Y3, Y3
-	VMOVUPD   c3ff0000000000000<>+0(SB), Y4
-	VDIVPD    Y1, Y4, Y1
-	VMULPD    Y2, Y1, Y1
-	VADDPD    Y1, Y3, Y1
-	VANDPD    c7fffffffffffffff<>+0(SB), Y0, Y0
-	VCMPPD    $0x01, c07b0000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD Y0, R12
-	VMOVUPD   Y1, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y1, Y0
-	VMOVMSKPD Y0, CX
-	ORQ       CX, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-// func lessAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·lessAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (SI)(R11*8), Y0
-	VMOVUPD   (R8)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R9)(R11*8), Y3
-	VADDPD    Y3, Y2, Y2
-	VMOVUPD   c3ff0000000000000<>+0(SB), Y3
-	VSUBPD    Y1, Y0, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMULPD    c4010000000000000<>+0(SB), Y2, Y5
-	VCMPPD    $0x02, Y5, Y4, Y5
-	VCMPPD    $0x01, Y1, Y0, Y0
-	VANDPD    Y3, Y0, Y0
-	VMOVUPD   Y0, (DX)(R11*8)
-	VMOVUPD   c0000000000000000<>+0(SB), Y0
-	VCMPPD    $0x0e, Y0, Y2, Y0
-	VANDPD    Y0, Y5, Y0
-	VANDPD    Y3, Y0, Y0
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y4, Y0
-	VMOVMSKPD Y0, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
-	VZEROUPPER
-	RET
-
-DATA c4010000000000000<>+0(SB)/8, $0x4010000000000000
-DATA c4010000000000000<>+8(SB)/8, $0x4010000000000000
-DATA c4010000000000000<>+16(SB)/8, $0x4010000000000000
-DATA c4010000000000000<>+24(SB)/8, $0x4010000000000000
-GLOBL c4010000000000000<>(SB), RODATA|NOPTR, $32
-
-// func lessEqAVX2(z *[64]float64, zErr *[64]float64, x *[64]float64, xErr *[64]float64, y *[64]float64, yErr *[64]float64, n int) (left uint64)
-// Requires: AVX
-TEXT ·lessEqAVX2(SB), NOSPLIT, $0-64
-	XORQ AX, AX
-	MOVQ z+0(FP), DX
-	MOVQ zErr+8(FP), BX
-	MOVQ x+16(FP), SI
-	MOVQ xErr+24(FP), DI
-	MOVQ y+32(FP), R8
-	MOVQ yErr+40(FP), R9
-	MOVQ n+48(FP), R10
-	XORQ R11, R11
-
-next:
-	VMOVUPD   (SI)(R11*8), Y0
-	VMOVUPD   (R8)(R11*8), Y1
-	VMOVUPD   (DI)(R11*8), Y2
-	VMOVUPD   (R9)(R11*8), Y3
-	VADDPD    Y3, Y2, Y2
-	VMOVUPD   c3ff0000000000000<>+0(SB), Y3
-	VSUBPD    Y1, Y0, Y4
-	VANDPD    c7fffffffffffffff<>+0(SB), Y4, Y4
-	VMULPD    c4010000000000000<>+0(SB), Y2, Y5
-	VCMPPD    $0x02, Y5, Y4, Y5
-	VCMPPD    $0x02, Y1, Y0, Y0
-	VANDPD    Y3, Y0, Y0
-	VMOVUPD   Y0, (DX)(R11*8)
-	VMOVUPD   c0000000000000000<>+0(SB), Y0
-	VCMPPD    $0x0e, Y0, Y2, Y0
-	VANDPD    Y0, Y5, Y0
-	VANDPD    Y3, Y0, Y0
-	VMOVUPD   Y0, (BX)(R11*8)
-	VCMPPD    $0x06, c7fefffffffffffff<>+0(SB), Y4, Y0
-	VMOVMSKPD Y0, R12
-	MOVQ      R11, CX
-	SHLQ      CL, R12
-	ORQ       R12, AX
-	ADDQ      $0x04, R11
-	CMPQ      R11, R10
-	JLT       next
-	MOVQ      AX, left+56(FP)
+	VMOVUPD      (DI)(CX*8), Y1
+	VPADDQ       c00095f619980c433<>+0(SB), Y1, Y3
+	VPSRLQ       $0x34, Y3, Y2
+	VORPD        c4330000000000000<>+0(SB), Y2, Y2
+	VSUBPD       c43300000000003ff<>+0(SB), Y2, Y2
+	VANDPD       c000fffffffffffff<>+0(SB), Y3, Y3
+	VPADDQ       c3fe6a09e667f3bcd<>+0(SB), Y3, Y3
+	VADDPD       c3ff0000000000000<>+0(SB), Y3, Y4
+	VSUBPD       c3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVUPD      c3fb8618618618618<>+0(SB), Y7
+	VMOVUPD      c3fbaf286bca1af28<>+0(SB), Y8
+	VFMADD213PD  c3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fc1111111111111<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fc3b13b13b13b14<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fc745d1745d1746<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fcc71c71c71c71c<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fd2492492492492<>+0(SB), Y6, Y8
+	VFMADD213PD  c3fd999999999999a<>+0(SB), Y6, Y7
+	VFMADD213PD  c3fe5555555555555<>+0(SB), Y6, Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFNMADD213PD Y3, Y5, Y7
+	VFNMADD213PD Y3, Y4, Y7
+	VFMADD231PD  c3dea39ef35793c76<>+0(SB), Y2, Y7
+	VFMADD231PD  c3fe62e42fee00000<>+0(SB), Y2, Y7
+	VCMPPD       $0x01, c0010000000000000<>+0(SB), Y1, Y2
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y1, Y3
+	VORPD        Y3, Y2, Y2
+	VMOVUPD      Y7, (BX)(CX*8)
+	VMOVUPD      (R8)(CX*8), Y3
+	VDIVPD       Y1, Y3, Y1
+	VANDPD       Y0, Y7, Y3
+	VFMADD231PD  c3cc0000000000000<>+0(SB), Y3, Y1
+	VCMPPD       $0x06, c7fefffffffffffff<>+0(SB), Y1, Y3
+	VMOVUPD      Y1, (SI)(CX*8)
+	VORPD        Y3, Y2, Y1
+	VMOVMSKPD    Y1, R9
+	SHLQ         CL, R9
+	ORQ          R9, DX
+	ADDQ         $0x04, CX
+	CMPQ         CX, AX
+	JLT          next
+	MOVQ         DX, left+16(FP)
 	VZEROUPPER
 	RET

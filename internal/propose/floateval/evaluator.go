@@ -29,11 +29,19 @@ type Evaluator struct {
 	program   *machine.Program
 	registers []*estimate
 	inputs    []estimate
+	steps     []step
 	// state holds what an instruction keeps between runs.
 	folds      []*floatFold
 	spectra    []*floatSpectrum
 	withErrors bool
 	nested     bool
+}
+
+// step is an instruction that every run takes, with its fast path if it has one.
+type step struct {
+	instruction int
+	fast        column.Routine
+	operands    column.Operands
 }
 
 // Values returns an evaluator of values alone.
@@ -62,7 +70,7 @@ func newEvaluator(p *machine.Program, m *machine.Meter, withErrors, nested bool)
 		}
 	}
 	for _, i := range p.Fixed {
-		f.step(i, 1)
+		f.runPlainly(i, column.First(1))
 		f.registers[i].broadcast(f.registers[i], 0, Lanes)
 		if s := f.spectra[i]; s != nil {
 			for k := range s.results {
@@ -70,7 +78,31 @@ func newEvaluator(p *machine.Program, m *machine.Meter, withErrors, nested bool)
 			}
 		}
 	}
+	f.steps = make([]step, 0, len(p.Varying))
+	for _, i := range p.Varying {
+		if p.Code[i].Op != expr.OpVar {
+			f.steps = append(f.steps, f.prepare(i))
+		}
+	}
 	return f
+}
+
+func (f *Evaluator) prepare(i int) step {
+	in := &f.program.Code[i]
+	routines := column.For(in.Op)
+	if in.Op == expr.OpPowInt && in.Aux == 2 {
+		routines = column.For(expr.OpMul)
+	}
+	// A number that is compared with itself is in no doubt, which the fast path cannot see.
+	if routines.Value == nil || in.Op.IsComparison() && in.Args[0] == in.Args[1] {
+		return step{instruction: i}
+	}
+	z, x, y := f.registers[i], f.registers[in.Args[0]], f.registers[in.Args[len(in.Args)-1]]
+	s := step{i, routines.Value, column.Operands{&z.value, &z.err, &x.value, &x.err, &y.value, &y.err}}
+	if f.withErrors || in.Op.IsComparison() {
+		s.fast = routines.Estimate
+	}
+	return s
 }
 
 // allocate lets registers whose lives do not overlap share memory, so that a large
@@ -131,50 +163,55 @@ func (f *Evaluator) output(k int) *estimate { return f.registers[f.program.Outpu
 // Run evaluates the first n lanes.
 func (f *Evaluator) Run(n int) {
 	f.Work += int64(n * f.program.Size())
-	for _, i := range f.program.Varying {
-		f.step(i, n)
+	for k := range f.steps {
+		s, lanes := &f.steps[k], column.First(n)
+		if s.fast != nil {
+			lanes &= s.fast(&s.operands, n)
+		}
+		if lanes != 0 {
+			f.runPlainly(s.instruction, lanes)
+		}
 	}
 }
 
-func (f *Evaluator) step(i, n int) {
+func (f *Evaluator) runPlainly(i int, lanes column.Set) {
 	in, z := &f.program.Code[i], f.registers[i]
 	switch op := in.Op; {
-	case op == expr.OpVar:
 	case len(in.Args) == 0:
 		z.value[0], z.err[0] = floatLeaf(in)
 	case op.IsUnary():
 		x := f.registers[in.Args[0]]
-		unaryColumn(op, &z.value, &x.value, n)
+		unaryColumn(op, &z.value, &x.value, lanes)
 		if f.withErrors {
-			unaryErrors(op, z, x, n)
+			unaryErrors(op, z, x, lanes)
 		}
 	case op.IsBinary():
 		x, y := f.registers[in.Args[0]], f.registers[in.Args[1]]
-		binaryColumn(op, &z.value, &x.value, &y.value, n)
+		binaryColumn(op, &z.value, &x.value, &y.value, lanes)
 		if f.withErrors {
-			binaryErrors(op, z, x, y, n)
+			binaryErrors(op, z, x, y, lanes)
 		}
 	case op == expr.OpPowInt:
 		x := f.registers[in.Args[0]]
-		powerColumn(in.Aux, &z.value, &x.value, n)
+		powerColumn(in.Aux, &z.value, &x.value, lanes)
 		if f.withErrors {
-			powerErrors(in.Aux, z, x, n)
+			powerErrors(in.Aux, z, x, lanes)
 		}
 	case op.IsComparison():
-		compareColumn(op, z, f.registers[in.Args[0]], f.registers[in.Args[1]], n)
+		compareColumn(op, z, f.registers[in.Args[0]], f.registers[in.Args[1]], lanes)
 	case op == expr.OpIf:
-		chooseColumn(z, f.registers[in.Args[0]], f.registers[in.Args[1]], f.registers[in.Args[2]], n)
+		chooseColumn(z, f.registers[in.Args[0]], f.registers[in.Args[1]], f.registers[in.Args[2]], lanes)
 	case op == expr.OpNot:
-		negateColumn(z, f.registers[in.Args[0]], n)
+		negateColumn(z, f.registers[in.Args[0]], lanes)
 	case op == expr.OpAnd, op == expr.OpOr:
 		x, y := f.registers[in.Args[0]], f.registers[in.Args[1]]
-		for lane := range n {
+		for lane := range column.Each(lanes) {
 			z.value[lane], z.err[lane] = connect(op == expr.OpOr, x.value[lane], x.err[lane], y.value[lane], y.err[lane])
 		}
 	case op == expr.OpPick:
 		*z = f.spectra[in.Args[0]].results[in.Aux]
 	default:
-		for lane := range n {
+		for lane := range column.Each(lanes) {
 			f.stepLane(i, lane)
 		}
 	}

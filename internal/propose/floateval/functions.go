@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mathext"
-
-	"github.com/lemmacheck/lemmacheck/internal/propose/column"
 )
 
 // These float64 functions follow the language's rules, with NaN for undefined,
@@ -24,7 +22,7 @@ func floatXLogY(x, y float64) float64 {
 	if x == 0 {
 		return 0
 	}
-	return x * column.ScalarLog(y)
+	return x * floatLog(y)
 }
 
 func floatPow(x, y float64) float64 {
@@ -32,7 +30,7 @@ func floatPow(x, y float64) float64 {
 	case math.IsNaN(x) || math.IsNaN(y) || x == 0 && y < 0:
 		return math.NaN()
 	case x > 0 && x < 0x1p-1022:
-		return math.Exp(y * column.ScalarLog(x))
+		return math.Exp(y * floatLog(x))
 	}
 	return math.Pow(x, y)
 }
@@ -69,7 +67,7 @@ func floatLgamma(x float64) float64 {
 		return math.NaN()
 	}
 	if x > 0 && x < 0x1p-1022 {
-		return -column.ScalarLog(x)
+		return -floatLog(x)
 	}
 	y, _ := math.Lgamma(x)
 	return y
@@ -168,4 +166,12 @@ func floatDiv(x, y float64) float64 {
 		return math.NaN()
 	}
 	return x / y
+}
+
+// floatLog is math.Log, which on amd64 is wrong for subnormal numbers, put right.
+func floatLog(x float64) float64 {
+	if x < 0x1p-1022 && x > 0 {
+		return math.Log(x*0x1p64) - 64*math.Ln2
+	}
+	return math.Log(x)
 }

@@ -48,20 +48,22 @@ func nanError(x, xErr, y, yErr float64) float64 {
 // isSure reports whether x is exact, or finite and of a certain sign.
 func isSure(x, err float64) bool { return err == 0 || Doubt*err < math.Abs(x) }
 
-func unaryErrors(op expr.Op, z, x *estimate, n int) {
+func unaryErrors(op expr.Op, z, x *estimate, lanes column.Set) {
 	switch op {
 	case expr.OpNeg, expr.OpAbs, expr.OpNear:
-		copy(z.err[:n], x.err[:n])
+		for i := range column.Each(lanes) {
+			z.err[i] = x.err[i]
+		}
 		return
 	case expr.OpSign, expr.OpFloor:
-		jumpErrors(op, z, x, n)
+		jumpErrors(op, z, x, lanes)
 		return
 	}
 	slope, floor := unaries[op].slope, 0.0
 	if op == expr.OpLgamma || op == expr.OpSin || op == expr.OpCos {
 		floor = roundoff
 	}
-	for i := range column.Each(quickErrors(op, z, x, x, n)) {
+	for i := range column.Each(lanes) {
 		a, aErr, value := x.value[i], x.err[i], z.value[i]
 		err := 4*roundoff*math.Abs(value) + floor + underflow
 		switch {
@@ -92,9 +94,9 @@ func edgeError(op expr.Op, value, x, xErr float64) float64 {
 	return unknown
 }
 
-func jumpErrors(op expr.Op, z, x *estimate, n int) {
+func jumpErrors(op expr.Op, z, x *estimate, lanes column.Set) {
 	f := unaries[op].value
-	for i := range n {
+	for i := range column.Each(lanes) {
 		z.err[i] = 0
 		if reach := Doubt * x.err[i]; reach != 0 {
 			z.err[i] = orUnknown(f(x.value[i]+reach) - f(x.value[i]-reach))
@@ -102,11 +104,12 @@ func jumpErrors(op expr.Op, z, x *estimate, n int) {
 	}
 }
 
-func powerErrors(k int, z, x *estimate, n int) {
-	power, lanes := math.Abs(float64(k)), column.First(n)
+func powerErrors(k int, z, x *estimate, lanes column.Set) {
 	if k == 2 {
-		lanes = quickErrors(expr.OpMul, z, x, x, n)
+		binaryErrors(expr.OpMul, z, x, x, lanes)
+		return
 	}
+	power := math.Abs(float64(k))
 	for i := range column.Each(lanes) {
 		a, aErr, value := x.value[i], x.err[i], z.value[i]
 		switch {
@@ -114,8 +117,6 @@ func powerErrors(k int, z, x *estimate, n int) {
 			z.err[i] = edgeError(expr.OpPowInt, value, a, aErr)
 		case aErr == 0 && (a == 0 || a == 1):
 			z.err[i] = 0
-		case k == 2:
-			z.err[i] = (2*math.Abs(a)+aErr)*aErr + productError(a, a, value)
 		case k > 0 && !isSure(a, aErr):
 			z.err[i] = floatPowInt(math.Abs(a)+aErr, k) + underflow
 		default:
@@ -134,20 +135,14 @@ func sumError(x, y, sum float64) float64 {
 const nearUnderflow = 0x1p-900
 
 func productError(x, y, product float64) float64 {
-	if math.Abs(product) < nearUnderflow {
-		if x == 0 || y == 0 {
-			return 0
-		}
-		return underflow + roundoff*math.Abs(product)
+	err := math.Abs(math.FMA(x, y, -product))
+	if math.Abs(product) < nearUnderflow && x != 0 && y != 0 {
+		return err + underflow
 	}
-	return math.Abs(math.FMA(x, y, -product))
+	return err
 }
 
-func binaryErrors(op expr.Op, z, x, y *estimate, n int) {
-	lanes := quickErrors(op, z, x, y, n)
-	if lanes == 0 {
-		return
-	}
+func binaryErrors(op expr.Op, z, x, y *estimate, lanes column.Set) {
 	switch op {
 	case expr.OpAdd, expr.OpSub:
 		sign := 1.0
@@ -199,13 +194,14 @@ func rareBinaryError(op expr.Op, value, x, xErr, y, yErr float64) float64 {
 		}
 		return yErr
 	case expr.OpXLogY:
-		if x == 0 {
-			if xErr == 0 {
-				return 0
-			}
-			return xErr*math.Abs(math.Log(y)) + underflow
+		fromX := xErr*math.Abs(floatLog(y)) + underflow
+		switch {
+		case x != 0:
+			return 4*roundoff*size + fromX + math.Abs(x)*relativeError(y, yErr)
+		case xErr != 0:
+			return fromX
 		}
-		return (4*roundoff+relativeError(x, xErr))*size + math.Abs(x)*relativeError(y, yErr) + underflow
+		return 0
 	case expr.OpPow:
 		if y == 0 && yErr == 0 {
 			return 0

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
-	"github.com/lemmacheck/lemmacheck/internal/propose/column"
 )
 
 // unary is a function of one number, with the size of its slope at x, given its value y there.
@@ -27,7 +26,7 @@ var unaries = [...]unary{
 	expr.OpSqrt:     {math.Sqrt, func(_, y float64) float64 { return 0.5 / y }},
 	expr.OpExp:      {math.Exp, func(_, y float64) float64 { return y }},
 	expr.OpExpm1:    {math.Expm1, func(_, y float64) float64 { return y + 1 }},
-	expr.OpLog:      {column.ScalarLog, func(x, _ float64) float64 { return 1 / x }},
+	expr.OpLog:      {floatLog, func(x, _ float64) float64 { return 1 / x }},
 	expr.OpLog1p:    {math.Log1p, func(x, _ float64) float64 { return 1 / (1 + x) }},
 	expr.OpSoftplus: {floatSoftplus, func(_, y float64) float64 { return min(y, 1) }},
 	expr.OpXLogX:    {func(x float64) float64 { return floatXLogY(x, x) }, func(x, y float64) float64 { return 1 + y/x }},

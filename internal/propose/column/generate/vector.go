@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"math"
+
 	asm "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -8,7 +11,27 @@ import (
 
 // These write one operation on vectors, and give the register of its result.
 
-type vector = reg.VecVirtual
+type (
+	vector      = reg.VecVirtual
+	instruction = func(...operand.Op)
+)
+
+// The relations of compare.
+const equal, below, atMost, unordered, unorderedOrAbove, above = 0, 1, 2, 3, 6, 14
+
+var constants = map[uint64]operand.Mem{}
+
+func pattern(bits uint64) operand.Mem {
+	if _, ok := constants[bits]; !ok {
+		constants[bits] = asm.GLOBL(fmt.Sprintf("c%016x", bits), asm.RODATA|asm.NOPTR)
+		for lane := range lanes {
+			asm.DATA(8*lane, operand.U64(bits))
+		}
+	}
+	return constants[bits]
+}
+
+func constant(x float64) operand.Mem { return pattern(math.Float64bits(x)) }
 
 func load(from operand.Op) vector {
 	v := asm.YMM()
@@ -16,11 +39,14 @@ func load(from operand.Op) vector {
 	return v
 }
 
-func apply(instruction func(...operand.Op), x vector, y operand.Op) vector {
+func apply(do instruction, x vector, y operand.Op) vector {
 	z := asm.YMM()
-	instruction(y, x, z)
+	do(y, x, z)
 	return z
 }
+
+// allButSign is loaded once a routine.
+var allButSign vector
 
 func add(x, y vector) vector { return apply(asm.VADDPD, x, y) }
 func sub(x, y vector) vector { return apply(asm.VSUBPD, x, y) }
@@ -28,10 +54,31 @@ func mul(x, y vector) vector { return apply(asm.VMULPD, x, y) }
 func div(x, y vector) vector { return apply(asm.VDIVPD, x, y) }
 func and(x, y vector) vector { return apply(asm.VANDPD, x, y) }
 func or(x, y vector) vector  { return apply(asm.VORPD, x, y) }
-func abs(x vector) vector    { return apply(asm.VANDPD, x, pattern(1<<63-1)) }
+func abs(x vector) vector    { return and(x, allButSign) }
+
+// either joins two masks, of which nil is empty.
+func either(x, y vector) vector {
+	switch {
+	case x == nil:
+		return y
+	case y == nil:
+		return x
+	}
+	return or(x, y)
+}
 
 // choose is x where the mask is set, and y elsewhere.
-func choose(mask, x, y vector) vector { return or(and(mask, x), apply(asm.VANDNPD, mask, y)) }
+func choose(mask, x, y vector) vector {
+	z := asm.YMM()
+	asm.VBLENDVPD(mask, x, y, z)
+	return z
+}
+
+// plusProduct adds x·y to sum, in its own register.
+func plusProduct(sum, x vector, y operand.Op) vector {
+	asm.VFMADD231PD(y, x, sum)
+	return sum
+}
 
 // residual is x·y - z, rounded once.
 func residual(x, y, z vector) vector {
@@ -45,11 +92,4 @@ func compare(relation uint8, x vector, y operand.Op) vector {
 	mask := asm.YMM()
 	asm.VCMPPD(operand.U8(relation), y, x, mask)
 	return mask
-}
-
-// where sets one bit for each of those lanes.
-func where(relation uint8, x vector, y operand.Op) reg.GPVirtual {
-	set := asm.GP64()
-	asm.VMOVMSKPD(compare(relation, x, y), set.As32())
-	return set
 }
