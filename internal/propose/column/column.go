@@ -1,5 +1,5 @@
 // Package column does arithmetic on short columns of float64 with vector instructions, where the processor
-// has them. Its results only propose points to the search. The plain twins, and the tests, are in floateval.
+// has them. Its results only propose points to the search. Their plain twins are in floateval.
 package column
 
 //go:generate go run -C generate . -out ../simd_amd64.s -stubs ../simd_amd64.go -pkg column
@@ -36,7 +36,7 @@ func Each(set Set) iter.Seq[int] {
 type Operands = [6]*Column
 
 // Routine is a fast path for ordinary numbers. It sets the first n lanes of z, for n of at least 1, and may overwrite
-// up to three more. It returns the lanes in which it set nonsense and leaves the work to its caller. They may go past n.
+// up to seven more. It returns the lanes in which it set nonsense and leaves the work to its caller. They may go past n.
 type Routine func(o *Operands, n int) (left Set)
 
 // Routines are those of one operation. Estimate also sets the rounding errors, as floateval defines them.

@@ -10,9 +10,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// lanes is the length of a vector.
-const lanes = 4
-
 // The columns of column.Operands.
 const (
 	zColumn = iota
@@ -32,21 +29,24 @@ func main() {
 	asm.Generate()
 }
 
-// routine runs an operation on a vector at a time, from lane 0 until n are covered, and returns a bit for each
+// routine runs an operation on some lanes at a time, from lane 0 until n are covered, and returns a bit for each
 // lane that it leaves to its caller.
 func routine(name string, op operation, withErrors bool) {
 	asm.TEXT(name+"AVX2", asm.NOSPLIT, "func(o *[6]*[64]float64, n int) (left uint64)")
 	asm.Pragma("noescape")
 	table := asm.Load(asm.Param("o"), asm.GP64())
 	n, lane, left := asm.Load(asm.Param("n"), asm.GP64()), reg.RCX, asm.GP64()
-	var at [columns]operand.Mem
-	for k := range at {
-		if withErrors || k%2 == 0 {
-			at[k] = operand.Mem{Base: asm.GP64(), Index: lane, Scale: 8}
-			asm.MOVQ(operand.Mem{Base: table, Disp: 8 * k}, at[k].Base)
+	width = op.width
+	var at [columns]vector
+	for i := range at {
+		if withErrors || i%2 == 0 {
+			base := asm.GP64()
+			asm.MOVQ(operand.Mem{Base: table, Disp: 8 * i}, base)
+			at[i] = vectorOf(func(k int) operand.Op { return operand.Mem{Base: base, Index: lane, Scale: 8, Disp: 8 * lanes * k} })
 		}
 	}
-	allButSign = load(pattern(1<<63 - 1))
+	allButSign = same(asm.YMM())
+	asm.VMOVUPD(pattern(1<<63 - 1)[0], allButSign[0])
 	asm.XORQ(lane, lane)
 	asm.XORQ(left, left)
 	asm.Label("next")
@@ -56,24 +56,27 @@ func routine(name string, op operation, withErrors bool) {
 		o.y = load(at[yColumn])
 	}
 	r := op.apply(o)
-	asm.VMOVUPD(r.value, at[zColumn])
+	emit(asm.VMOVUPD, r.value, at[zColumn])
 	if withErrors {
 		o.xErr = load(at[xErrColumn])
 		if !op.unary {
 			o.yErr = load(at[yErrColumn])
 		}
 		err, unfit := r.estimate(o)
-		asm.VMOVUPD(err, at[zErrColumn])
+		emit(asm.VMOVUPD, err, at[zErrColumn])
 		r.left = either(r.left, unfit)
 	}
-	if r.left != nil {
+	for k, mask := range r.left {
 		set := asm.GP64()
-		asm.VMOVMSKPD(r.left, set.As32())
+		asm.VMOVMSKPD(mask, set.As32())
 		asm.SHLQ(reg.CL, set)
+		if k > 0 {
+			asm.SHLQ(operand.U8(k*lanes), set)
+		}
 		asm.ORQ(set, left)
 	}
 
-	asm.ADDQ(operand.U8(lanes), lane)
+	asm.ADDQ(operand.U8(width*lanes), lane)
 	asm.CMPQ(lane, n)
 	asm.JLT(operand.LabelRef("next"))
 	asm.Store(left, asm.ReturnIndex(0))

@@ -24,26 +24,28 @@ type result struct {
 }
 
 type operation struct {
-	name  string
+	name string
+	// width is 2 where that measured faster, and 16 registers suffice.
+	width int
 	unary bool
 	apply func(o operands) result
 }
 
 var operations = []operation{
-	{"add", false, sum},
-	{"sub", false, difference},
-	{"mul", false, product},
-	{"div", false, quotient},
-	{"min", false, extreme(asm.VMINPD)},
-	{"max", false, extreme(asm.VMAXPD)},
-	{"xLogY", false, xLogY},
-	{"less", false, order(below)},
-	{"lessEq", false, order(atMost)},
-	{"neg", true, func(o operands) result { return exact(apply(asm.VXORPD, o.x, pattern(1<<63))) }},
-	{"abs", true, func(o operands) result { return exact(abs(o.x)) }},
-	{"sqrt", true, root},
-	{"exp", true, exp},
-	{"log", true, log},
+	{"add", 2, false, sum},
+	{"sub", 2, false, difference},
+	{"mul", 2, false, product},
+	{"div", 2, false, quotient},
+	{"min", 1, false, extreme(asm.VMINPD)},
+	{"max", 1, false, extreme(asm.VMAXPD)},
+	{"xLogY", 1, false, xLogY},
+	{"less", 1, false, order(below)},
+	{"lessEq", 1, false, order(atMost)},
+	{"neg", 1, true, func(o operands) result { return exact(apply(asm.VXORPD, o.x, pattern(1<<63))) }},
+	{"abs", 1, true, func(o operands) result { return exact(abs(o.x)) }},
+	{"sqrt", 2, true, root},
+	{"exp", 2, true, exp},
+	{"log", 2, true, log},
 }
 
 func notFinite(size vector) vector { return compare(unorderedOrAbove, size, constant(math.MaxFloat64)) }
@@ -88,10 +90,9 @@ func difference(o operands) result {
 func product(o operands) result {
 	z := mul(o.x, o.y)
 	return result{z, nil, func(o operands) (_, _ vector) {
-		xSize := abs(o.x)
-		xReach, yReach := add(xSize, o.xErr), add(abs(o.y), o.yErr)
-		err := plusProduct(plusProduct(abs(residual(o.x, o.y, z)), o.xErr, yReach), o.yErr, xSize)
-		return ifFinite(add(err, and(isTiny(z), lost(apply(asm.VMINPD, xReach, yReach)))))
+		err, tiny, xSize, yReach := abs(residual(o.x, o.y, z)), isTiny(z), abs(o.x), add(abs(o.y), o.yErr)
+		plusProduct(plusProduct(err, o.xErr, yReach), o.yErr, xSize)
+		return ifFinite(add(err, and(tiny, lost(apply(asm.VMINPD, add(xSize, o.xErr), yReach)))))
 	}}
 }
 
@@ -120,20 +121,19 @@ func extreme(pick instruction) func(o operands) result {
 func order(relation uint8) func(o operands) result {
 	return func(o operands) result {
 		gap := abs(sub(o.x, o.y))
-		return result{apply(asm.VANDPD, compare(relation, o.x, o.y), constant(1)), notFinite(gap), func(o operands) (_, _ vector) {
+		return result{and(compare(relation, o.x, o.y), constant(1)), notFinite(gap), func(o operands) (_, _ vector) {
 			err := add(o.xErr, o.yErr)
-			near := and(compare(atMost, gap, apply(asm.VMULPD, err, constant(doubt))), compare(above, err, constant(0)))
-			return apply(asm.VANDPD, near, constant(1)), nil
+			near := and(compare(atMost, gap, mul(err, constant(doubt))), compare(above, err, constant(0)))
+			return and(near, constant(1)), nil
 		}}
 	}
 }
 
 func root(o operands) result {
-	z := asm.YMM()
-	asm.VSQRTPD(o.x, z)
+	z := emit(asm.VSQRTPD, o.x, fresh())
 	return result{z, nil, func(o operands) (_, _ vector) {
 		err := withOwn(div(o.xErr, add(z, z)), z)
-		return err, or(notFinite(err), compare(atMost, o.x, apply(asm.VMULPD, o.xErr, constant(doubt))))
+		return err, or(notFinite(err), compare(atMost, o.x, mul(o.xErr, constant(doubt))))
 	}}
 }
 
@@ -141,7 +141,7 @@ func exp(o operands) result {
 	const widest = 700
 	z, size := exponential(o.x), abs(o.x)
 	return result{z, compare(unorderedOrAbove, size, constant(widest)), func(o operands) (_, _ vector) {
-		err := apply(asm.VADDPD, withOwn(mul(z, o.xErr), z), constant(underflow))
+		err := add(withOwn(mul(z, o.xErr), z), constant(underflow))
 		return ifFinite(and(err, compare(unorderedOrAbove, add(size, o.xErr), constant(0))))
 	}}
 }
