@@ -170,9 +170,9 @@ func (d *drawer) move(c *climber, x []float64) (step float64) {
 	if d.chance(0.2) {
 		step = d.decades(-7, 0.5)
 	}
-	block := d.blocks[d.rng.IntN(len(d.blocks))]
-	one := block[d.rng.IntN(len(block))]
-	switch choice := d.rng.IntN(20); {
+	block := d.blocks[d.below(len(d.blocks))]
+	one := block[d.below(len(block))]
+	switch choice := d.below(20); {
 	case choice < 4:
 		x[one] += step * d.rng.NormFloat64() * d.unit(one, x[one], d.chance(0.5))
 		if d.axes[one].integer && math.Round(x[one]) == c.x[one] {
@@ -186,7 +186,7 @@ func (d *drawer) move(c *climber, x []float64) (step float64) {
 			d.jitter(x, b, step, local)
 		}
 	case choice < 12 && c.moves > 1:
-		from, reach := c.trail[d.rng.IntN(min(c.moves, trail))], d.decades(-1, 0.7)
+		from, reach := c.trail[d.below(min(c.moves, trail))], d.decades(-1, 0.7)
 		d.extend(x, from, reach, d.chance(0.3))
 		if d.chance(0.3) {
 			x[one] += step * d.rng.NormFloat64() * d.unit(one, x[one], true)
@@ -241,15 +241,15 @@ func (d *drawer) extend(x, from []float64, reach float64, geometric bool) {
 
 // leap makes the moves that small independent steps would never add up to.
 func (d *drawer) leap(x []float64, block []int, one int, step float64) {
-	other := d.blocks[d.rng.IntN(len(d.blocks))]
+	other := d.blocks[d.below(len(d.blocks))]
 	factor := math.Exp(d.rng.NormFloat64() * d.decades(-2, 0.7))
-	switch d.rng.IntN(8) {
+	switch d.below(8) {
 	case 0:
 		x[one] = d.value(&d.axes[one], d.mixedKind())
 	case 1:
 		x[one] = d.axes[one].anchor(x[one])
 		if d.chance(0.4) {
-			x[one] = x[other[d.rng.IntN(len(other))]]
+			x[one] = x[other[d.below(len(other))]]
 		}
 	case 2:
 		anchor := d.axes[one].anchor(x[one])

@@ -12,6 +12,7 @@ import (
 // Its odds and ranges of decades only mix the kinds of point, so that each turns up often in a
 // few thousand draws. No verdict depends on them.
 type drawer struct {
+	dice
 	axes   []axis
 	blocks [][]int
 	rng    *rand.Rand
@@ -22,7 +23,7 @@ type drawer struct {
 func newDrawer(c *coordinateMap, rng *rand.Rand) *drawer {
 	// With more, each would be drawn too seldom to matter.
 	const mostConstants = 32
-	d := &drawer{axes: c.axes, blocks: c.blocks, rng: rng}
+	d := &drawer{dice: newDice(rng), axes: c.axes, blocks: c.blocks, rng: rng}
 	var roots []expr.Node
 	for _, cond := range c.conditions {
 		roots = append(roots, cond.node)
@@ -74,20 +75,11 @@ func (a *axis) anchor(x float64) float64 {
 	return nearest
 }
 
-func (d *drawer) chance(p float64) bool { return d.rng.Float64() < p }
-
-func (d *drawer) sign() float64 { return float64(d.rng.IntN(2)*2 - 1) }
-
-// decades is log-uniform from 10^lo to 10^hi.
-func (d *drawer) decades(lo, hi float64) float64 {
-	return math.Exp(math.Ln10 * (lo + (hi-lo)*d.rng.Float64()))
-}
-
-func (d *drawer) mixedKind() valueKind { return mixedKinds[d.rng.IntN(len(mixedKinds))] }
+func (d *drawer) mixedKind() valueKind { return mixedKinds[d.below(len(mixedKinds))] }
 
 // offset is a point at the given distance from an end or from 0.
 func (d *drawer) offset(a *axis, distance float64) float64 {
-	switch choice := d.rng.IntN(3); {
+	switch choice := d.below(3); {
 	case choice == 0 && a.loEnd != expr.None:
 		return a.from + distance
 	case choice == 1 && a.hiEnd != expr.None:
@@ -134,29 +126,29 @@ func (d *drawer) candidate(a *axis, f valueKind) float64 {
 	case simple:
 		return d.simpleValue(a)
 	case scaled:
-		return d.offset(a, d.span(a, [...]float64{2, 4, 8}[d.rng.IntN(3)]))
+		return d.offset(a, d.span(a, [...]float64{2, 4, 8}[d.below(3)]))
 	case extreme:
-		return d.offset(a, d.span(a, [...]float64{16, 40, 307}[d.rng.IntN(3)]))
+		return d.offset(a, d.span(a, [...]float64{16, 40, 307}[d.below(3)]))
 	case beside:
 		x := d.simpleValue(a)
 		if a.integer {
 			return x + d.sign()
 		}
-		return x + d.sign()*d.decades(-12, -1)*max(math.Abs(x), d.rng.Float64())
+		return x + d.sign()*d.decades(-12, -1)*max(math.Abs(x), d.uniform())
 	}
 	switch {
 	case a.isBounded() && a.integer:
-		return math.Floor(a.lo + d.rng.Float64()*(a.hi-a.lo+1))
+		return math.Floor(a.lo + d.uniform()*(a.hi-a.lo+1))
 	case a.isBounded():
-		return a.from + d.rng.Float64()*(a.to-a.from)
+		return a.from + d.uniform()*(a.to-a.from)
 	case a.integer:
-		return d.offset(a, d.rng.ExpFloat64()*[...]float64{3, 10, 100}[d.rng.IntN(3)])
+		return d.offset(a, d.rng.ExpFloat64()*[...]float64{3, 10, 100}[d.below(3)])
 	}
-	return d.offset(a, d.rng.ExpFloat64()*[...]float64{0.3, 1, 1, 3, 10}[d.rng.IntN(5)])
+	return d.offset(a, d.rng.ExpFloat64()*[...]float64{0.3, 1, 1, 3, 10}[d.below(5)])
 }
 
 func (d *drawer) simpleValue(a *axis) float64 {
-	switch choice := d.rng.IntN(12); {
+	switch choice := d.below(12); {
 	case choice < 2 && a.loEnd != expr.None && !a.loOpen:
 		return a.lo
 	case choice >= 2 && choice < 4 && a.hiEnd != expr.None && !a.hiOpen:
@@ -168,13 +160,13 @@ func (d *drawer) simpleValue(a *axis) float64 {
 	case choice == 7 && a.isBounded():
 		return a.from/2 + a.to/2
 	case choice == 8 && len(d.constants) > 0:
-		x := d.sign() * d.constants[d.rng.IntN(len(d.constants))]
+		x := d.sign() * d.constants[d.below(len(d.constants))]
 		if d.chance(0.25) {
 			return 1 / x
 		}
 		return x
 	}
-	return d.sign() * float64(1+d.rng.IntN(1+d.rng.IntN(8))) / float64(1+d.rng.IntN(1+d.rng.IntN(8)))
+	return d.sign() * float64(1+d.below(1+d.below(8))) / float64(1+d.below(1+d.below(8)))
 }
 
 const (
@@ -186,7 +178,7 @@ const (
 
 // point fills x.
 func (d *drawer) point(x []float64) {
-	mixture := d.rng.IntN(10)
+	mixture := d.below(10)
 	for k, block := range d.blocks {
 		f := ordinary
 		switch {
@@ -197,7 +189,7 @@ func (d *drawer) point(x []float64) {
 		}
 		d.block(x, block, f)
 		if k > 0 && mixture > 0 && d.chance(correlatedChance) {
-			d.correlate(x, block, d.blocks[d.rng.IntN(k)], f == simple)
+			d.correlate(x, block, d.blocks[d.below(k)], f == simple)
 		}
 	}
 	// One scale for all keeps a point's shape while it moves toward 0 or away from it.
@@ -218,7 +210,7 @@ func (d *drawer) block(x []float64, block []int, f valueKind) {
 		return
 	}
 	common, other := d.value(first, f), d.value(first, d.mixedKind())
-	pattern, odd := d.rng.IntN(10), d.rng.IntN(len(block))
+	pattern, odd := d.below(10), d.below(len(block))
 	if f == ordinary && d.chance(0.5) {
 		pattern = 0
 	}
@@ -251,7 +243,7 @@ func (d *drawer) block(x []float64, block []int, f valueKind) {
 				x[i] = other
 			}
 		case 7: // two levels
-			x[i] = [...]float64{common, other, -common}[d.rng.IntN(3)]
+			x[i] = [...]float64{common, other, -common}[d.below(3)]
 		case 8: // geometric
 			x[i], common = common, common*growth
 		default: // ordinary but one
@@ -273,9 +265,9 @@ func (d *drawer) correlate(x []float64, block, source []int, exactly bool) {
 		return
 	}
 	factor, noise, relative := 1.0, 0.0, d.chance(0.5)
-	switch choice := d.rng.IntN(8); {
+	switch choice := d.below(8); {
 	case choice == 0:
-		factor = [...]float64{-1, 2, 0.5, -2}[d.rng.IntN(4)]
+		factor = [...]float64{-1, 2, 0.5, -2}[d.below(4)]
 	case choice < 5 && !exactly:
 		noise = d.decades(-3, 0)
 	case choice < 7 && !exactly:

@@ -3,7 +3,6 @@ package search
 import (
 	"math"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -63,10 +62,10 @@ type reservoir struct {
 	points     [][]float64
 }
 
-func (r *reservoir) offer(x []float64, rng *rand.Rand) {
+func (r *reservoir) offer(x []float64, d *dice) {
 	if r.seen++; len(r.points) < r.size {
 		r.points = append(r.points, slices.Clone(x))
-	} else if i := rng.IntN(r.seen); i < r.size {
+	} else if i := d.below(r.seen); i < r.size {
 		copy(r.points[i], x)
 	}
 }

@@ -46,6 +46,15 @@ func (b Budget) Times(parts int) Budget {
 // 10^-k to 10^(1-k), and the first and last hold all beyond them.
 const Decades = 16
 
+// decadeOf is the bin of a positive margin. Its binary exponent leaves two to choose from, which spares a logarithm.
+func decadeOf(margin float64) int {
+	const bias, decadesPerBit = 1023, math.Ln2 / math.Ln10
+	k := min(max(int(decadesPerBit*float64(bias-1-int(math.Float64bits(margin)>>52))+1), 0), Decades-2)
+	return k + btoi(margin < decadeFloors[k])
+}
+
+var decadeFloors = [Decades - 1]float64{1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-13, 1e-14}
+
 // Tally counts the points of a search.
 type Tally struct {
 	Trials int
@@ -79,7 +88,7 @@ func (t *Tally) count(r reading, drawn bool, strict []bool) {
 		t.Drawn++
 		t.DrawnAdmissible += admissible
 		if r.class == passed && r.margin > 0 && !r.equalSides {
-			t.Margins[int(min(max(math.Ceil(-math.Log10(r.margin)), 0), Decades-1))]++
+			t.Margins[decadeOf(r.margin)]++
 		}
 	}
 }

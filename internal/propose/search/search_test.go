@@ -135,3 +135,16 @@ func TestOnlyAFalseAlarmIsAMirage(t *testing.T) {
 		}
 	}
 }
+
+func TestMarginsFallInTheirDecades(t *testing.T) {
+	for margin, want := range map[float64]int{math.Inf(1): 0, 7: 0, 1: 0, 0.99: 1, 0.1: 1, 1e-14: 14, 9e-15: 15, 5e-324: 15} {
+		if got := decadeOf(margin); got != want {
+			t.Errorf("%v is in bin %d, want %d", margin, got, want)
+		}
+	}
+	for margin := 20.0; margin > 1e-17; margin *= 0.97 {
+		if got, want := decadeOf(margin), int(min(max(math.Ceil(-math.Log10(margin)), 0), Decades-1)); got != want {
+			t.Errorf("%v is in bin %d, want %d", margin, got, want)
+		}
+	}
+}

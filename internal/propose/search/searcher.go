@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -141,58 +140,6 @@ func (sr *searcher) evaluate(n int, sampled bool) {
 	const leastLimit = 50_000
 	sr.load(n, max(sr.budget.Work/pointsPerBudget, leastLimit, sr.pointLimit))
 	sr.review(n, sampled)
-}
-
-func (sr *searcher) review(n int, sampled bool) {
-	for lane := range n {
-		x, r := sr.points[lane], sr.scorer.read(lane)
-		passedBefore := sr.tally.Passed
-		if sr.tally.count(r, sampled, sr.scorer.strict); r.doubtful && sampled {
-			sr.doubtfuls.offer(x, sr.rng)
-		} else if sr.tally.Passed > passedBefore && !r.doubtful {
-			sr.notePass(x, r.class == tied)
-		}
-		sr.noteSuspect(lane)
-		switch r.class {
-		case passed, tied:
-			if !r.doubtful || len(sr.tightest.entries) == 0 {
-				sr.tightest.offer(x, score{key: r.margin})
-				sr.telling.offer(x, sr.tells(lane))
-			}
-			if sampled || sr.admissible.seen < sr.admissible.size {
-				sr.admissible.offer(x, sr.rng)
-			}
-			if r.class == tied {
-				sr.ties.offer(x, sr.rng)
-				sr.plainTies.offer(x, complexity(x))
-			}
-			if r.class == tied && sr.scorer.strict[r.at] {
-				sr.exactTies.offer(x, complexity(x))
-			}
-		case unclear:
-			if sampled {
-				sr.unclears.offer(x, sr.rng)
-				sr.plainUnclears.offer(x, complexity(x))
-			}
-		case undefined:
-			sr.undefineds.offer(x, complexity(x))
-		case failed:
-			// A failure that rounding cannot have let through the hypotheses comes first.
-			if sr.failures.offer(x, score{unmet: btoi(r.doubtful), key: r.margin}); slices.Equal(sr.failures.entries[0].x, x) {
-				sr.violation = violation{r.at, sr.scorer.columns[r.at].gap[lane]}
-			}
-		case excluded:
-			if r.doubtful && sampled && sr.tally.Admissible == 0 {
-				sr.exactTies.offer(x, complexity(x))
-			}
-		}
-		for k := 0; k < len(sr.targets) && sampled; k++ {
-			sr.bestSamples[k].offer(x, sr.scorer.score(sr.targets[k], lane))
-		}
-	}
-	if sr.parameter == expr.None && !sr.inFloats && len(sr.failures.entries) > 0 {
-		sr.confirmFailure()
-	}
 }
 
 func btoi(b bool) int {

@@ -35,9 +35,6 @@ func (sc *scorer) excess(lane int) float64 {
 }
 
 func (sr *searcher) noteSuspect(lane int) {
-	if sr.suspects.size == 0 {
-		return
-	}
 	if excess := sr.scorer.excess(lane); excess > -floateval.Doubt {
 		sr.suspects.offer(sr.points[lane], score{unmet: int(2 * (clearExcess - excess)), key: complexity(sr.points[lane]).key})
 	}
