@@ -69,7 +69,7 @@ func TestComparisons(t *testing.T) {
 		"narrow fault": {agrees, formula{Over: unit, Value: "0"}, ofX(func(x float64) float64 { return max(0, (x-0.71)*(0.79-x)) }), "above 0|x = 0.7"},
 		"kl":           {agrees, formula{Over: laws, Value: "kl(p, q)", Abs: 1e-14, Rel: 1e-14}, func(in input) float64 { return kl(in.Vector("p"), in.Vector("q")) }, "PASS"},
 		"kl reversed": {agrees, formula{Over: laws, Value: "kl(p, q)", Abs: 1e-12}, func(in input) float64 { return kl(in.Vector("q"), in.Vector("p")) },
-			"k = 2, p = [1, 0], q = [0.|function  +Inf"},
+			"k = 2, p = [|[1, 0]"},
 		"pinsker": {atLeast, formula{Over: laws, Value: "2*tv(p, q)^2", Abs: 1e-14}, func(in input) float64 { return kl(in.Vector("p"), in.Vector("q")) }, "PASS"},
 
 		"undecided":         {agrees, formula{Over: lengths, Value: longSum}, always(0), "could not be compared|1 undecided|first at  n = 9000000|AllowUndecided"},

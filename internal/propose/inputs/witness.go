@@ -33,13 +33,13 @@ func (f *Formula) witness(ctx context.Context, texts map[string]string, format F
 			nearest[i], beyond[i] = format.around(point.Graph, n)
 		}
 	}
-	for attempt := range witnessAttempts {
+	for attempt := range 2 * witnessAttempts {
 		x := slices.Clone(src.random())
 		for i, n := range point.Values {
 			if n == expr.None {
 				continue
 			}
-			if x[i] = nearest[i]; attempt > 0 && rng.IntN(2) == 0 {
+			if x[i] = nearest[i]; attempt >= witnessAttempts && rng.IntN(2) == 0 {
 				x[i] = beyond[i]
 			}
 		}
