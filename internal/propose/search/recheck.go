@@ -92,15 +92,25 @@ func (sr *searcher) recheckPrecisely(deep bool) {
 // touchingPerTarget allows for a claim that touches at several points.
 const touchingPerTarget = 3
 
-// touching lists the climbs that ended nearer to failing than floats can see past.
+// touching lists the climbs that ended nearer to failing than floats can see past. Of those that ended at one
+// place for one conclusion it lists the first, since one long descent gets further than several short ones.
 func (sr *searcher) touching() (targets []target, points [][]float64) {
 	// About the root of float64's precision, which is how well a smooth minimum is placed.
 	const near = 1e-7
+	isListed := func(t target, x []float64) bool {
+		for k, y := range points {
+			if targets[k].condition == t.condition && slices.EqualFunc(x, y, func(a, b float64) bool { return math.Abs(a-b) <= near*math.Abs(a) }) {
+				return true
+			}
+		}
+		return false
+	}
 	for rank := range touchingPerTarget {
 		for k := range sr.targets {
 			index := (k + sr.firstTarget) % len(sr.targets)
 			t, entries := sr.targets[index], sr.climbEnds[index].entries
-			if rank < len(entries) && entries[rank].score.key < near && sr.coords.g.Op(sr.scorer.conditions[t.condition].node) != expr.OpEqual {
+			if rank < len(entries) && entries[rank].score.key < near && sr.coords.g.Op(sr.scorer.conditions[t.condition].node) != expr.OpEqual &&
+				!isListed(t, entries[rank].x) {
 				targets, points = append(targets, t), append(points, entries[rank].x)
 			}
 		}

@@ -148,3 +148,12 @@ func TestMarginsFallInTheirDecades(t *testing.T) {
 		}
 	}
 }
+
+func TestASliverBelowFloatsIsFoundAtEverySeed(t *testing.T) {
+	p := problemOf(t, "for x in [1/10, 5]; show x^2 - log(x) >= (1 + log(2))/2 + 1e-45")
+	for seed := range uint64(12) {
+		if out, err := Run(t.Context(), p, montecarlo.Stream(seed, ""), BudgetFor(32_000), Deep); err != nil || out.Counterexample == nil {
+			t.Errorf("seed %d: no counterexample: %v", seed, err)
+		}
+	}
+}
