@@ -11,7 +11,7 @@ func (sr *searcher) review(n int, sampled bool) {
 	for lane := range n {
 		x, r := sr.points[lane], sr.scorer.read(lane)
 		passedBefore := sr.tally.Passed
-		if sr.tally.count(r, sampled, sr.scorer.strict); r.doubtful && sampled {
+		if sr.tally.count(sr.scorer, lane, r, sampled); r.doubtful && sampled {
 			sr.doubtfuls.offer(x, &sr.drawer.dice)
 		} else if len(sr.distinct) < EnoughPoints && sr.tally.Passed > passedBefore && !r.doubtful {
 			sr.notePass(x, r.class == tied)

@@ -146,6 +146,7 @@ const (
 	failed                 // a conclusion fails, beyond rounding
 )
 
+// reading has at most four fields, so that the compiler keeps it in registers.
 type reading struct {
 	class class
 	// at is the condition that gave the class, or for passed the tightest conclusion.
@@ -154,8 +155,6 @@ type reading struct {
 	doubtful bool
 	// margin is the least relative gap of a conclusion, plus its rounding error.
 	margin float64
-	// equalSides says that the sides at which the class was found are equal. If both are 0, there is no relative gap.
-	equalSides bool
 }
 
 func (sc *scorer) read(lane int) reading {
@@ -186,7 +185,7 @@ func (sc *scorer) read(lane int) reading {
 		}
 		margin := sc.relative(i, lane)
 		if found > r.class || found == r.class && margin < r.margin {
-			r.class, r.at, r.equalSides = found, i, col.gap[lane] == 0
+			r.class, r.at = found, i
 		}
 		if cond.kind != conclusion {
 			return r
@@ -200,15 +199,15 @@ func (sc *scorer) read(lane int) reading {
 // a descent gains nothing from noise.
 func (sc *scorer) absolute(i, lane int) float64 {
 	col := &sc.columns[i]
-	gap := col.gap[lane] + floateval.Doubt*col.gapError[lane]
-	if math.IsNaN(gap) {
-		return math.Inf(1)
-	}
-	return gap
+	return orFarthest(col.gap[lane] + floateval.Doubt*col.gapError[lane])
 }
 
 func (sc *scorer) relative(i, lane int) float64 {
-	gap := sc.absolute(i, lane) / sc.columns[i].scale[lane]
+	col := &sc.columns[i]
+	return orFarthest((col.gap[lane] + floateval.Doubt*col.gapError[lane]) / col.scale[lane])
+}
+
+func orFarthest(gap float64) float64 {
 	if math.IsNaN(gap) {
 		return math.Inf(1)
 	}

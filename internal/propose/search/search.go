@@ -68,28 +68,29 @@ type Tally struct {
 	Margins                [Decades]int
 }
 
-func (t *Tally) count(r reading, drawn bool, strict []bool) {
+func (t *Tally) count(sc *scorer, lane int, r reading, drawn bool) {
 	admissible := btoi(r.class == passed || r.class == tied || r.class == failed)
 	t.Trials++
 	t.Admissible += admissible
 	switch {
 	case r.class == unclear:
 		t.Unclear++
-	case r.class == tied && strict[r.at]:
+	case r.class == tied && sc.strict[r.at]:
 		t.StrictTies++
 	case r.class == tied:
 		t.Ties++
 		t.Passed++
-	case r.class == passed:
+	case r.class == passed && sc.columns[r.at].gap[lane] == 0: // if both sides are 0, there is no relative gap
+		t.Ties++
 		t.Passed++
-		t.Ties += btoi(r.equalSides)
+	case r.class == passed:
+		if t.Passed++; drawn && r.margin > 0 {
+			t.Margins[decadeOf(r.margin)]++
+		}
 	}
 	if drawn && r.class != unclear {
 		t.Drawn++
 		t.DrawnAdmissible += admissible
-		if r.class == passed && r.margin > 0 && !r.equalSides {
-			t.Margins[decadeOf(r.margin)]++
-		}
 	}
 }
 
