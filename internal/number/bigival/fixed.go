@@ -46,7 +46,8 @@ func fromFixed(mid, radius *big.Int, w int, prec uint) Interval {
 	return Interval{set{Lo: lo, Hi: hi, Flags: realset.Real | realset.Open}}
 }
 
-// around encloses a number that is less than radius units below low, or above low + rise. It changes low.
+// around encloses the numbers strictly between low - radius and low + rise + radius, with the radius in units.
+// The rise is not negative, and nil stands for 0. It changes low.
 func around(low, rise dyadic.Fixed, radius int, prec uint) Interval {
 	low.AddUnits(-radius)
 	lo, _ := precision(prec).toward(false).Fixed(low)
@@ -73,12 +74,12 @@ func ratioSeries(p, q int64, alternating bool, w uint) *big.Int {
 	return sum
 }
 
-// constant caches a number at scales that are powers of two. A request always reads the same
+// constant caches a number at one scale for each power of two. A request always reads the same
 // scale, so no result depends on what was asked before.
 type constant [32]atomic.Pointer[big.Int]
 
-// finer returns the number at a scale above w, by so many bits, at least 64. The error of compute at
-// any scale must be below 2^48 units.
+// finer returns the cached number, which must not be changed, at the scale w + extra. That scale is a multiple
+// of 64, and extra is above 64. The error of compute at any scale must be below 2^48 units.
 func (c *constant) finer(w uint, compute func(w uint) *big.Int) (value *big.Int, extra uint) {
 	level := bits.Len(w | 127)
 	scale := uint(1)<<level + 64

@@ -34,7 +34,8 @@ func logAt(v *number, prec uint) Interval {
 //
 // It writes v = m*2^e with m in [3/4, 3/2), takes a t = (1 + i/2^8)*(1 + j/2^16) near m, and
 // returns e*log(2) + log(t) + 2*atanh((m-t)/(m+t)). The quotient is under 2 units off, and so is
-// each of the three constants.
+// each of the three constants. So the sum is off by less than twice the radius of the series,
+// 4 units for log(t), and 2|e| for e*log(2).
 func logOver(v, hi *number, prec uint) (_ Interval, narrow bool) {
 	e, leading := v.Exponent(), int(v.Leading(30))
 	if leading < 3<<28 {

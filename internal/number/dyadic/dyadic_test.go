@@ -125,6 +125,9 @@ func TestMachineNumbersAreExact(t *testing.T) {
 			t.Errorf("%v became %+v", v, got)
 		}
 	}
+	if !panics(func() { Of(math.NaN()) }) {
+		t.Errorf("NaN became %+v", Of(math.NaN()))
+	}
 	for _, n := range []int64{0, 1, -3, math.MaxInt64, math.MinInt64} {
 		if got := OfInt(n); !isCanonical(got) || got.Truncate(new(big.Int), 0).Cmp(big.NewInt(n)) != 0 {
 			t.Errorf("%d became %+v", n, got)

@@ -15,7 +15,7 @@ func (s *Scratch) Fixed(words int) Fixed { return s.take(words + 1) }
 // WordsFor is the number of words that hold so many bits.
 func WordsFor(bits uint) int { return int((bits + wordBits - 1) / wordBits) }
 
-// SetSize sets a z of 0 to |x| * 2^shift, rounded down. That is below 2^31.
+// SetSize sets a z of 0 to |x| * 2^shift, rounded down, which must be below 2^31.
 func (z Fixed) SetSize(x *Float, shift int) {
 	// Word 0 of x starts this far below the top of z.
 	depth := wordBits - x.exp - shift + len(x.words)*wordBits
@@ -90,7 +90,7 @@ func (z Fixed) Quo(x, y Fixed) {
 //
 // Each power is less than 2 units off: it inherits 1/16 of the last error, 1/4 unit from z^2 and
 // 1 from its own rounding. So each term is less than 2 off, and once a power is 0 the rest of the
-// series is below 1 unit. The error is below 2*terms + 5.
+// series is below 1 unit. The error is below 2*terms + 5 units, the radius that it returns.
 func (z Fixed) OddSeries(s int) (radius int) {
 	var stores [3]Scratch
 	n := len(z) - 1

@@ -1,6 +1,7 @@
 // Package dyadic has the numbers at the ends of a big interval: binary floats of any length, whose
 // arithmetic rounds up or down. It gives the results of big.Float bit for bit, and is several times
 // as fast at a few hundred bits, as a number takes one allocation and an operation no other.
+// There is no negative zero, and an operation whose result is undefined panics.
 package dyadic
 
 import (
@@ -11,7 +12,7 @@ import (
 	"slices"
 )
 
-// Float is a number or an infinity. It is immutable.
+// Float is a number or an infinity. It is immutable, so numbers share their words, and big.Int may only read them.
 type Float struct {
 	// The magnitude is 0.words * 2^exp, with the most significant word last. That word's top bit is set,
 	// and the first word is not 0. Zero and the infinities have no words.
@@ -58,7 +59,10 @@ func allocate(words int) *Float {
 
 // Of returns exactly v, which is not NaN.
 func Of(v float64) *Float {
-	if math.IsInf(v, 0) {
+	switch {
+	case math.IsNaN(v):
+		panic("dyadic: NaN")
+	case math.IsInf(v, 0):
 		return Inf(cmp.Compare(v, 0))
 	}
 	fraction, exp := math.Frexp(math.Abs(v))
@@ -84,7 +88,7 @@ func Scaled(n *big.Int, scale int) *Float {
 	return z
 }
 
-// FromBig returns exactly v, with its precision.
+// FromBig returns exactly v, with its precision unless it is zero or infinite.
 func FromBig(v *big.Float) *Float {
 	if v.IsInf() {
 		return Inf(v.Sign())
@@ -139,7 +143,7 @@ func (x *Float) IsInt() bool { return !x.IsInf() && int(x.MinPrec()) <= x.exp }
 // Exponent is the e with 2^(e-1) <= |x| < 2^e, and 0 for zero and the infinities.
 func (x *Float) Exponent() int { return x.exp }
 
-// Prec is the number of bits to which x was rounded.
+// Prec is the number of bits to which x was rounded, and at least MinPrec. It is 53 for zero and the infinities.
 func (x *Float) Prec() uint { return uint(x.prec) }
 
 // MinPrec is the number of bits that x needs.

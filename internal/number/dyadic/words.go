@@ -8,10 +8,10 @@ import (
 
 // These work on whole numbers, written in words with the most significant last.
 
-// Scratch is room on the stack for one number, such as a sum of 1,024 bits and its guard bits.
+// Scratch is room on the stack for one number, such as a sum of 1,024 bits and its guard bits. It is not reused.
 type Scratch [1280 / wordBits]big.Word
 
-// take returns n words that are 0.
+// take returns n words that are 0. It relies on s being fresh.
 func (s *Scratch) take(n int) []big.Word {
 	if n > len(s) {
 		return make([]big.Word, n)
