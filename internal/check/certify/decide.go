@@ -29,12 +29,13 @@ type decider struct {
 	// dearPrecision is the most bits for an expression that isDear.
 	dearPrecision uint
 	certain       map[expr.Node]outcome.Truth
+	roots         map[expr.Node]bool
 	// sampler is nil unless the decisions may be statistical.
 	sampler *sampler
 }
 
 func newDecider(ctx context.Context, g *expr.Graph, e Effort) *decider {
-	return &decider{ctx: ctx, g: g, effort: e, dearPrecision: foldPrecision}
+	return &decider{ctx: ctx, g: g, effort: e, dearPrecision: foldPrecision, roots: map[expr.Node]bool{}}
 }
 
 // Cost is the work of operations at a precision, in operations on short numbers.
@@ -46,10 +47,19 @@ func Cost(operations int64, prec uint) int64 {
 func (d *decider) run(prec uint, roots ...expr.Node) *machine.Evaluator[bigival.Interval] {
 	e := machine.Compile(d.g, roots...).Big(prec)
 	e.Limit, e.Done = d.effort.Work/Cost(1, prec), d.ctx.Done()
+	e.IsZero = d.isRoot
 	e.Run(nil)
 	d.work += Cost(e.Work, prec)
 	d.refused = d.refused || e.Refused > 0
 	return e
+}
+
+// isRoot reports whether a part of an integrand, at some point, is certainly 0. It is asked again at each halving.
+func (d *decider) isRoot(n expr.Node) bool {
+	if _, known := d.roots[n]; !known {
+		d.roots[n] = d.g.IsConstant(n) && d.decide(d.g.Equal(n, d.g.Int(0))).Holds()
+	}
+	return d.roots[n]
 }
 
 // refine calls attempt at rising precision until it succeeds. On the way it replaces

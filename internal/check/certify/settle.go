@@ -2,6 +2,7 @@ package certify
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/dist"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -135,6 +136,8 @@ func (s *settler) compute(n expr.Node) expr.Node {
 		return g.Fold(op, rewritten[0], rewritten[1], func(i expr.Node) expr.Node { return g.Open(n, i) })
 	case op.IsFold():
 		return n
+	case (op == expr.OpLog || op == expr.OpDiv) && slices.Equal(rewritten, args) && !s.value(n).IsBounded():
+		return s.uncancelled(n)
 	}
 	return g.With(n, rewritten...)
 }
@@ -169,6 +172,22 @@ func (s *settler) exactValue(x bigival.Interval) expr.Node {
 
 func (s *settler) areEqual(x, y expr.Node) bool {
 	return s.isFinite(x) && s.isFinite(y) && s.value(x).Overlaps(s.value(y)) && (s.equalAtRoot(x, y) || s.isZero(s.g.Sub(x, y)))
+}
+
+// uncancelled writes the last argument of n as one fraction, if that bounds n. It serves log(1 - sigmoid(1e5)).
+func (s *settler) uncancelled(n expr.Node) expr.Node {
+	args := slices.Clone(s.g.Args(n))
+	last := &args[len(args)-1]
+	if op := s.g.Op(*last); op != expr.OpSub && op != expr.OpAdd || !s.isFinite(*last) {
+		return n
+	}
+	normal := s.normalForm(algebraPrecision)
+	*last, _ = normal.Simplify(*last)
+	s.work += int64(normal.Work())
+	if other := s.g.With(n, args...); other != n && s.run(algebraPrecision, other).Value(0).IsBounded() {
+		return other
+	}
+	return n
 }
 
 // asInteger is the whole number that n equals, or else n.

@@ -5,8 +5,8 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
-// zeroTest proves finite constants to be 0, with their parts' signs from enclosures.
-func (d *decider) zeroTest(prec uint) func(expr.Node) bool {
+// normalForm does algebra on finite constants, with their parts' signs from enclosures.
+func (d *decider) normalForm(prec uint) *algebra.Context {
 	normal := algebra.New(d.g, func(n expr.Node) algebra.Sign {
 		if !d.g.IsConstant(n) {
 			return algebra.Unknown
@@ -20,6 +20,12 @@ func (d *decider) zeroTest(prec uint) func(expr.Node) bool {
 		return algebra.Unknown
 	})
 	normal.Budget = algebra.DefaultBudget * int(d.effort.Precision) / int(Full.Precision)
+	return normal
+}
+
+// zeroTest proves finite constants to be 0.
+func (d *decider) zeroTest(prec uint) func(expr.Node) bool {
+	normal := d.normalForm(prec)
 	return func(n expr.Node) bool {
 		before := normal.Work()
 		zero := normal.IsZero(n)

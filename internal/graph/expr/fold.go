@@ -15,6 +15,14 @@ func (g *Graph) Sup(lo, hi Node, ends Ends, body func(x Node) Node) Node {
 	return g.fold(OpSup, ends, lo, hi, body)
 }
 
+// InOrder is the Ends of a Series.
+var InOrder = Ends{HiOpen: true}
+
+// Series is the limit of the partial sums from lo on. Unlike a sum that Fold builds, it may converge by cancellation alone.
+func (g *Graph) Series(lo Node, body func(index Node) Node) Node {
+	return g.fold(OpSum, InOrder, lo, g.Inf(), body)
+}
+
 func (g *Graph) fold(op Op, ends Ends, lo, hi Node, body func(Node) Node) Node {
 	if op.IsLoop() {
 		if order, known := g.order(lo, hi); known && order > 0 {

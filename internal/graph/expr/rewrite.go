@@ -31,7 +31,7 @@ type Rewriter struct {
 }
 
 // NewRewriter copies from one graph to another, or to the same one. The keys of
-// replace are variables or placeholders of from, or any of its nodes if to is another graph. Its values are nodes of to, and
+// replace are nodes of from that hold a variable or a placeholder, or any of its nodes if to is another graph. Its values are nodes of to, and
 // must be finite reals wherever the result is used.
 func NewRewriter(from, to *Graph, replace map[Node]Node) *Rewriter {
 	r := &Rewriter{from: from, to: to, done: make(map[Node]Node, len(replace))}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -41,6 +42,12 @@ func (bf *bigFold) run(args []bigival.Interval) bigival.Interval {
 		return bf.mean()
 	case expr.OpSup:
 		return bf.sup(lo, hi)
+	case expr.OpMaxOver:
+		if first, last, known := firstIndex(lo.bigBox); known && first == last && bf.sharp {
+			return bf.sup(unnamed(bigival.Exact(new(big.Float).SetInt64(first))), hi)
+		}
+		bf.Refused++
+		return anything()
 	case expr.OpIntegral:
 		return bf.integral(lo, hi)
 	}
@@ -58,9 +65,9 @@ func isWide(x bigBox) bool {
 func (bf *bigFold) end(i int, x bigBox) quantity {
 	switch end := bf.in.Fold.exactEnds[i]; {
 	case end.rat != nil && !x.IsPoint():
-		return quantity{x, end.rat, 0}
+		return quantity{x, name{0: end.rat}}
 	case end.input > 0:
-		return inputQuantity(x, end.input)
+		return atomic(x, end.input)
 	}
 	return unnamed(x)
 }

@@ -86,14 +86,17 @@ func (bf *bigFold) newQuadrature() *quadrature {
 // integral is signed: it changes sign with the order of its ends.
 func (bf *bigFold) integral(first, last quantity) bigBox {
 	k, lo, hi := bigKind(bf.prec), first.bigBox, last.bigBox
+	// order lists the ends from the lower.
+	order, reversed := [2]int{0, 1}, bigival.Less(hi, lo).Holds()
+	if reversed {
+		first, last, lo, hi, order = last, first, hi, lo, [2]int{1, 0}
+	}
 	isEnd := func(x bigBox) bool { return x.IsBounded() || isOnly(x, 1) || isOnly(x, -1) }
 	switch {
 	case !isEnd(lo) || !isEnd(hi):
 		return anything()
 	case bigival.Equal(lo, hi).Holds():
 		return bigZero
-	case bigival.Less(hi, lo).Holds():
-		return k.neg(bf.integral(last, first))
 	case !bigival.Less(lo, hi).Holds():
 		return bf.sliver(bigival.Hull(lo, hi), k.sub(hi, lo))
 	}
@@ -102,15 +105,15 @@ func (bf *bigFold) integral(first, last quantity) bigBox {
 	var ends []singularEnd
 	if lo.IsBounded() {
 		from = lo.Hi()
-		ends = append(ends, singularEnd{first, from, bf.sliver(lo, k.sub(bigival.Exact(from), lo))})
+		ends = append(ends, singularEnd{first, order[0], from, bf.sliver(lo, k.sub(bigival.Exact(from), lo))})
 	}
 	if hi.IsBounded() {
 		to = hi.Lo()
-		ends = append(ends, singularEnd{last, to, bf.sliver(hi, k.sub(hi, bigival.Exact(to)))})
+		ends = append(ends, singularEnd{last, order[1], to, bf.sliver(hi, k.sub(hi, bigival.Exact(to)))})
 	}
 	total, singular := bigZero, []singularEnd(nil)
 	for _, end := range ends {
-		if bf.sharp && end.at.multiple != nil && !end.sliver.IsBounded() && from.Cmp(to) < 0 {
+		if bf.sharp && !end.sliver.IsBounded() && from.Cmp(to) < 0 {
 			singular = append(singular, end)
 		} else {
 			total = k.add(total, end.sliver)
@@ -121,7 +124,7 @@ func (bf *bigFold) integral(first, last quantity) bigBox {
 		q.singularEnds = singular
 		total = k.add(total, q.over(from, to, widthBits(total)))
 	}
-	return total
+	return pick(reversed, k.neg(total), total)
 }
 
 // sliver encloses an integral over a part of x whose signed length may be 0.

@@ -20,6 +20,8 @@ const (
 	floatRangeBits = 1000
 	// termsBeforeSmooth is far enough from 0 that each order of Euler and Maclaurin's formula gains 5 bits.
 	termsBeforeSmooth = 512
+	// mostVastTerms is about a second of terms such as choose(2n, n)/4^n, whose parts are out of float64's range.
+	mostVastTerms = 2048
 )
 
 // series encloses a sum from lo to inf. A first pass on float64 intervals finds where the
@@ -47,6 +49,11 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 		return tail
 	}
 	far, maySmooth, smoothFrom := tailFrom(limit), bf.sharp && !nested, max(first, 0)+termsBeforeSmooth
+	if bf.in.Fold.alternation != nil && bf.sharp && sizeBits(far) > -float64(bf.prec) {
+		if sum, ok := bf.inPairs(first); ok {
+			return sum
+		}
+	}
 	switch {
 	case far.IsUndefined():
 		return far
@@ -68,7 +75,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 	bits := min(float64(bf.prec), pick(bf.prec <= boxPrecision, boxSeriesBits, math.Inf(1)))
 	var terms []bigBox
 	var tail bigBox
-	goal := math.Inf(-1)
+	goal, vast := math.Inf(-1), 0
 	for end := min(max(first, 0)+2*earliestTail, limit); ; end = min(end+int64(len(terms)), limit) {
 		for index := first + int64(len(terms)); index < end; index++ {
 			if !bf.Allows(float64(end-index) * float64(1+boxes.program.Size())) {
@@ -79,7 +86,7 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 			term, size := boxes.Value(0).Big(), boxSizeBits(boxes.Value(0))
 			// A term out of float64's range says nothing of its size.
 			if !term.IsPoint() && size > goal && (size > floatRangeBits || size < -floatRangeBits && index&(index-1) == 0) {
-				term = bf.at(inputs[0].Big())
+				term, vast = bf.at(inputs[0].Big()), vast+1
 				size = sizeBits(term)
 			}
 			if size-bits > goal && term.IsBounded() && (term.Lo().Sign() > 0 || term.Hi().Sign() < 0) {
@@ -96,6 +103,11 @@ func (bf *bigFold) series(lo bigBox) bigBox {
 			tail, enough, smoothFrom = bigival.Intersect(tail, q.smoothTail(end, aim)), aim+lostBits, limit
 		}
 		if end == limit || widthBits(tail) <= enough {
+			break
+		}
+		// Where even the longest sum would gain few bits more, nor would a higher precision.
+		if bf.sharp && vast > mostVastTerms && widthBits(far) > max(goal, widthBits(tail)-2*lostBits) && tail.IsBounded() {
+			bf.Refused++
 			break
 		}
 	}

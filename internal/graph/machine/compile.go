@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -43,6 +44,7 @@ type compiler struct {
 	scope    *scope
 	program  *Program
 	register map[expr.Node]int
+	nodes    []expr.Node
 	varies   []bool
 }
 
@@ -75,7 +77,7 @@ func (c *compiler) compile(n expr.Node) int {
 	} else {
 		p.Fixed = append(p.Fixed, r)
 	}
-	p.Code, c.varies, c.register[n] = append(p.Code, in), append(c.varies, varies), r
+	p.Code, c.nodes, c.varies, c.register[n] = append(p.Code, in), append(c.nodes, n), append(c.varies, varies), r
 	return r
 }
 
@@ -92,6 +94,11 @@ func (c *compiler) instruction(n expr.Node) Instruction {
 		return Instruction{Op: expr.OpVar, Aux: s.capture(n)}
 	case in.Op == expr.OpBound:
 		panic("machine: a placeholder was left in the graph")
+	case s != nil && upperTail(g, n) != expr.None:
+		return c.instruction(upperTail(g, n))
+	case in.Op == expr.OpMinOver && g.IsInf(operands[1], 1):
+		greatest := g.Fold(expr.OpMaxOver, operands[0], operands[1], func(i expr.Node) expr.Node { return g.Neg(g.Open(n, i)) })
+		in, operands = Instruction{Op: expr.OpNeg}, []expr.Node{greatest}
 	case in.Op.IsFold():
 		var captured []expr.Node
 		in.Fold, captured = compileFold(g, n)
@@ -103,21 +110,51 @@ func (c *compiler) instruction(n expr.Node) Instruction {
 	return in
 }
 
+// upperTail writes 1 - erfc(u)/2, which is 1 - normcdf, as erfc(-u)/2, in which nothing cancels. It is None for any other n.
+func upperTail(g *expr.Graph, n expr.Node) expr.Node {
+	if g.Op(n) == expr.OpSub && g.IsInt(g.Arg(n, 0), 1) {
+		for _, erfc := range g.Args(g.Arg(n, 1)) {
+			if g.Op(erfc) == expr.OpErfc && g.Half(erfc) == g.Arg(n, 1) {
+				return g.Half(g.Unary(expr.OpErfc, g.Neg(g.Arg(erfc, 0))))
+			}
+		}
+	}
+	return expr.None
+}
+
 func compileFold(g *expr.Graph, n expr.Node) (f *Fold, captured []expr.Node) {
 	s := &scope{variable: g.Fresh(), input: map[expr.Node]int{}, depends: map[expr.Node]bool{}}
 	body := g.Open(n, s.variable)
-	f = &Fold{Body: newCompiler(g, s).finish([]expr.Node{body}), Ends: g.Ends(n)}
-	if g.Op(n) == expr.OpSup {
+	c, endless := newCompiler(g, s), g.IsInf(g.Arg(n, 1), 1)
+	f = &Fold{Body: c.finish([]expr.Node{body}), Ends: g.Ends(n), Heavy: !g.Op(n).IsLoop() || endless}
+	if g.Op(n) == expr.OpSup || g.Op(n) == expr.OpMaxOver && endless {
 		if slope := g.Diff(body, s.variable); slope != expr.None {
 			f.Slope = newCompiler(g, s).finish([]expr.Node{slope})
 		}
 	}
-	f.Heavy = !g.Op(n).IsLoop() || g.IsInf(g.Arg(n, 1), 1)
+	if g.Op(n) == expr.OpSum && endless {
+		f.alternation = compileAlternation(g, s, body)
+	}
 	if g.Op(n) == expr.OpIntegral {
 		f.Switches = compileSwitches(g, s, body)
 	}
+	if nodes := c.nodes; !g.Op(n).IsLoop() {
+		f.valueAt = func(register, end int, point *big.Rat) expr.Node {
+			x := g.Arg(n, max(end, 0))
+			if point != nil {
+				x = g.Rat(point)
+			}
+			return g.Substitute(nodes[register], map[expr.Node]expr.Node{s.variable: x})
+		}
+	}
 	if f.Heavy || g.Op(n) == expr.OpSum && g.MayBeInfinite(g.Arg(n, 1)) {
 		f.varied = slices.ContainsFunc(g.Reachable(n), func(m expr.Node) bool { return g.Op(m) == expr.OpNear })
+	}
+	f.squares = map[int]*big.Rat{}
+	for root, i := range s.input {
+		if g.Op(root) == expr.OpSqrt && g.IsPositive(g.Arg(root, 0)) {
+			f.squares[i], _ = g.RatValue(g.Arg(root, 0))
+		}
 	}
 	for i, end := range g.Args(n)[:2] {
 		f.exactEnds[i].rat, _ = g.RatValue(end)

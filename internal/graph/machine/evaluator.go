@@ -231,7 +231,7 @@ func (e *Evaluator[T]) runFold(i int) {
 		e.values[i], e.truths[i] = k.fromBig(bigival.Undefined()), outcome.CanBeUndefined
 	case lo.CanBeUndefined() || hi.CanBeUndefined():
 		e.giveUp(i)
-	case !in.Op.IsLoop() || in.Op == expr.OpSum && isOnly(hi, 1):
+	case !in.Op.IsLoop() || (in.Op == expr.OpSum || in.Op == expr.OpMaxOver && in.Fold.Heavy) && isOnly(hi, 1):
 		if e.heavy[i] == nil {
 			e.heavy[i] = newBigFold(in, k.precision(), e.Meter)
 		}

@@ -60,7 +60,7 @@ func (k *growthKind) flat(x quantity) growth {
 
 // level is a flat x as a quantity.
 func (x growth) level() quantity {
-	if len(x.terms) == 1 && x.terms[0].coef.multiple != nil {
+	if len(x.terms) == 1 && x.terms[0].coef.name != nil {
 		return x.terms[0].coef
 	}
 	return unnamed(x.values)

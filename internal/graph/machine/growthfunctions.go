@@ -10,8 +10,17 @@ func (k *growthKind) polygamma(x growth, n int) growth {
 	if n > 0 || x.isFlat() || !isPositive(x.values) {
 		return k.fromBig(values)
 	}
-	// log x - 1/x < digamma(x) < log x.
-	return k.settle(values, k.sub(k.log(x), k.div(k.fromBig(bigUnit), x)))
+	// With θ in [0, 1], log x - digamma(x) is θ/x, and also 1/(2x) + 1/(12x²) - θ/(120x⁴).
+	rest := k.div(k.fromBig(bigUnit), x)
+	if k.sharp && !x.values.IsBounded() {
+		rest = k.add(k.div(k.number(0.5), x), k.div(k.enveloped(x, 10), k.mul(k.number(12), k.powInt(x, 2))))
+	}
+	return k.settle(values, k.sub(k.log(x), rest))
+}
+
+// enveloped is 1 - θ/(c·x²), with θ in [0, 1].
+func (k *growthKind) enveloped(x growth, c float64) growth {
+	return k.sub(k.number(1), k.div(k.fromBig(bigUnit), k.mul(k.number(c), k.powInt(x, 2))))
 }
 
 func (k *growthKind) unary(op expr.Op, x growth) growth {
@@ -25,7 +34,16 @@ func (k *growthKind) unary(op expr.Op, x growth) growth {
 		return k.flat(k.h.applied(op, x.level()))
 	}
 	values := k.h.unary(op, x.values)
-	form := k.nearLimit(op, x, values)
+	var form growth
+	// Factoring gives a logarithm's coefficients names by which they can cancel.
+	if k.sharp && (op == expr.OpLog || op == expr.OpXLogX) && isPositive(x.values) && x.values.IsBounded() {
+		if _, u := k.factored(x, bigOne); u.terms != nil {
+			form = k.unaryForm(op, x)
+		}
+	}
+	if form.terms == nil {
+		form = k.nearLimit(op, x, values)
+	}
 	if form.terms == nil {
 		form = k.unaryForm(op, x)
 	}
@@ -89,19 +107,20 @@ func (k *growthKind) positiveForm(op expr.Op, x growth) growth {
 	case expr.OpTanh:
 		return k.sub(one, k.div(two, k.add(one, k.exp(k.mul(two, x)))))
 	case expr.OpAtan:
-		return k.sub(k.flat(quantity{k.h.mul(pi, bigHalf), ratOne, k.h.atomOf(recipe{op: expr.OpPi})}), k.nearLimit(op, k.powInt(x, -1), bigUnit))
+		return k.sub(k.flat(atomic(k.h.mul(pi, bigHalf), k.h.atomOf(recipe{op: expr.OpPi}))), k.nearLimit(op, k.powInt(x, -1), bigUnit))
 	case expr.OpErfc:
 		// x·√π·exp(x²)·erfc(x) lies between 1 - 1/(2x²) and 1.
-		square := k.powInt(x, 2)
-		series := k.sub(one, k.div(share, k.mul(two, square)))
-		return k.div(k.mul(k.exp(k.neg(square)), series), k.mul(x, k.fromBig(k.h.unary(expr.OpSqrt, pi))))
+		return k.div(k.mul(k.exp(k.neg(k.powInt(x, 2))), k.enveloped(x, 2)), k.mul(x, k.fromBig(k.h.unary(expr.OpSqrt, pi))))
 	case expr.OpLgamma:
 		if x.values.IsBounded() {
 			return k.sub(k.unary(op, k.add(x, one)), k.log(x))
 		}
-		// Stirling: the remainder lies between 0 and 1/(12x).
+		// Stirling: with θ in [0, 1], the remainder is θ/(12x), and also 1/(12x) - θ/(360x³).
+		if k.sharp {
+			share = k.enveloped(x, 30)
+		}
 		main := k.sub(k.mul(k.sub(x, k.number(0.5)), k.log(x)), x)
-		constant := k.flat(quantity{k.h.mul(bigHalf, k.h.log(k.h.add(pi, pi))), ratOne, k.h.atomOf(recipe{op: expr.OpLgamma})})
+		constant := k.flat(atomic(k.h.mul(bigHalf, k.h.log(k.h.add(pi, pi))), k.h.atomOf(recipe{op: expr.OpLgamma})))
 		return k.add(k.add(main, constant), k.div(share, k.mul(k.number(12), x)))
 	case expr.OpLambertW:
 		// 0 < W(x) <= log(1 + x).

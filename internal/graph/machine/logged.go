@@ -130,6 +130,11 @@ func (k *logKind[T]) unary(op expr.Op, x logged[T]) logged[T] {
 	if op == expr.OpLog1p && x.split && k.isVast(v) && sizeBits(k.base.toBig(v)) > 0 {
 		return k.log(k.add(k.number(1), x))
 	}
+	// These differ from v by at most v², if |v| <= 1/2. Like any rough factor, that is of no use in float64's range.
+	isLikeItsArgument := op == expr.OpLog1p || op == expr.OpExpm1 || op == expr.OpSin || op == expr.OpSinh || op == expr.OpTanh || op == expr.OpAtan
+	if isLikeItsArgument && x.split && k.rangeBits > floatRange && k.isVast(v) && sizeBits(k.base.toBig(v)) < 0 {
+		return k.mul(x, k.add(k.number(1), k.mul(k.fromBig(bigival.Hull(bigival.Point(-1), bigOne)), plainly(v))))
+	}
 	z := k.base.unary(op, v)
 	if form, ok := k.asExponential(op, plainly(v), z); ok {
 		return form
@@ -139,11 +144,13 @@ func (k *logKind[T]) unary(op expr.Op, x logged[T]) logged[T] {
 
 // asExponential writes op(x) by exponentials, if its value z is vast.
 func (k *logKind[T]) asExponential(op expr.Op, x logged[T], z T) (form logged[T], ok bool) {
-	if op != expr.OpExpm1 && op != expr.OpSinh && op != expr.OpCosh && op != expr.OpGamma && op != expr.OpErfc || !k.isVast(z) {
+	if op != expr.OpExpm1 && op != expr.OpSinh && op != expr.OpCosh && op != expr.OpGamma && op != expr.OpErfc && op != expr.OpSoftplus || !k.isVast(z) {
 		return form, false
 	}
 	values, one := k.toBig(x), k.number(1)
 	switch {
+	case op == expr.OpSoftplus && values.IsReal():
+		return k.unary(expr.OpLog1p, k.exp(x)), true
 	case !values.IsReal() || op != expr.OpErfc && sizeBits(k.base.toBig(z)) < 0:
 	case op == expr.OpExpm1:
 		return k.sub(k.exp(x), one), true

@@ -1,5 +1,7 @@
 package machine
 
+import "github.com/lemmacheck/lemmacheck/internal/graph/expr"
+
 // DefaultLimit is the number of operations that the folds of one point may take.
 // It lets a sum of a million short terms through.
 const DefaultLimit = 20_000_000
@@ -18,6 +20,8 @@ type Meter struct {
 
 	// Sampling, if set, narrows sampled means at a risk.
 	Sampling *Sampling
+	// IsZero, if set, may show that a node of the program's graph is exactly 0. A run then builds on that graph.
+	IsZero func(expr.Node) bool
 
 	deadline int64
 	// depth counts the integrals, series, suprema and means under way.

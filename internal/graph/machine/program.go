@@ -45,6 +45,12 @@ type Fold struct {
 	Ends     expr.Ends
 	// exactEnds names the two ends, where they are rationals or inputs of the body.
 	exactEnds [2]exactEnd
+	// squares holds those of the body's inputs that are square roots of positive rationals, as the one in normcdf is.
+	squares map[int]*big.Rat
+	// valueAt builds the value of a register of an integral's or a supremum's body: at the point, or else at end 0 or 1.
+	valueAt func(register, end int, point *big.Rat) expr.Node
+	// alternation is set for a series whose signs alternate.
+	alternation *alternation
 	// varied says that the body holds an OpNear, so that a finite enclosure must mean that one
 	// integrable function bounds the body at all the nearby values.
 	varied bool

@@ -116,19 +116,61 @@ func TestDifferencesTelescope(t *testing.T) {
 
 func TestOnlyEqualNamesCancel(t *testing.T) {
 	n := namer{bigKind: 64}
-	third, pi := rationalQuantity(big.NewRat(1, 3), 64), inputQuantity(bigival.Pi(64), 1)
+	third, pi := rationalQuantity(big.NewRat(1, 3), 64), atomic(bigival.Pi(64), 1)
 	if x := n.times(pi, third); !isZero(n.minus(n.plus(x, n.plus(x, x)), pi).bigBox) {
 		t.Error("three thirds of pi are not pi")
 	}
 	for name, pair := range map[string][2]quantity{
-		"two inputs with one enclosure": {pi, inputQuantity(bigival.Pi(64), 2)},
-		"numbers with no name":          {unnamed(pi.bigBox), unnamed(pi.bigBox)},
-		"two orders of one function":    {n.coefficientAt(expr.OpLog, 1, pi, pi.bigBox), n.coefficientAt(expr.OpLog, 2, pi, pi.bigBox)},
-		"a difference and its reverse":  {n.minus(pi, third), n.minus(third, pi)},
-		"a quotient and its inverse":    {n.combine(expr.OpDiv, pi, n.applied(expr.OpExp, pi)), n.combine(expr.OpDiv, n.applied(expr.OpExp, pi), pi)},
+		"two inputs with one enclosure":                {pi, atomic(bigival.Pi(64), 2)},
+		"the logarithms of a fraction and its inverse": {n.applied(expr.OpLog, third), n.applied(expr.OpLog, unnamed(bigival.Point(3)))},
+		"numbers with no name":                         {unnamed(pi.bigBox), unnamed(pi.bigBox)},
+		"two orders of one function":                   {n.coefficientAt(expr.OpLog, 1, pi, pi.bigBox), n.coefficientAt(expr.OpLog, 2, pi, pi.bigBox)},
+		"a difference and its reverse":                 {n.minus(pi, third), n.minus(third, pi)},
+		"a quotient and its inverse":                   {n.combine(expr.OpDiv, pi, n.applied(expr.OpExp, pi)), n.combine(expr.OpDiv, n.applied(expr.OpExp, pi), pi)},
 	} {
 		if pair[0].is(pair[1]) || isZero(n.minus(pair[0], pair[1]).bigBox) {
 			t.Errorf("%s cancel", name)
+		}
+	}
+}
+
+// Names replace an enclosure by an exact rational, so a wrong one shows beside plain arithmetic on more bits.
+func TestNamesMeetPlainArithmetic(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, plain := namer{bigKind: 64, squares: map[int]*big.Rat{2: big.NewRat(2, 1)}}, bigKind(256)
+		values := []bigBox{bigival.Pi(256), plain.unary(expr.OpSqrt, bigival.Point(2)), bigival.Point(2), bigival.Point(-1), plain.rat(big.NewRat(4, 3))}
+		named := []quantity{atomic(values[0], 1), atomic(values[1], 2), unnamed(values[2]), unnamed(values[3]), rationalQuantity(big.NewRat(4, 3), 64)}
+		for range 60 {
+			i, j := rapid.IntRange(0, len(values)-1).Draw(t, "i"), rapid.IntRange(0, len(values)-1).Draw(t, "j")
+			op := rapid.SampledFrom([]expr.Op{expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow, expr.OpLog}).Draw(t, "op")
+			got, want := n.applied(expr.OpLog, named[i]), plain.log(values[i])
+			if op != expr.OpLog {
+				got, want = n.combine(op, named[i], named[j]), plain.binary(op, values[i], values[j])
+			}
+			if !got.IsBounded() || sizeBits(got.bigBox) > 8 {
+				continue
+			}
+			for k, other := range named {
+				if !got.Overlaps(want) || got.is(other) && !want.Overlaps(values[k]) {
+					t.Fatalf("%v of %v and %v is %v, named %v, want %v", op, values[i], values[j], got.bigBox, got.name, want)
+				}
+			}
+			named, values = append(named, got), append(values, want)
+		}
+	})
+}
+
+func TestRoughPolygammasHoldTheExactOnes(t *testing.T) {
+	k := newTaylorKind[bigBox](bigKind(64), 24, &Meter{})
+	for _, x := range []float64{0x1p-10, 1, 7.5, 0x1p50} {
+		for order := -1; order < 2; order++ {
+			piece := bigival.Hull(bigival.Point(x), bigival.Point(x*(1+0x1p-8)+0x1p-30))
+			rough, exact := k.polygammaSeries([]bigBox{piece, bigOne, bigHalf}, order), k.polygammaSeries([]bigBox{bigival.Point(x), bigOne, bigHalf}, order)
+			for j := 1; j < len(exact); j++ {
+				if !rough[j].IsBounded() || !rough[j].Overlaps(exact[j]) {
+					t.Errorf("order %d at %v: coefficient %d is %v, want %v", order, x, j, rough[j], exact[j])
+				}
+			}
 		}
 	}
 }

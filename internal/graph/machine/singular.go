@@ -15,26 +15,43 @@ func (q *quadrature) planSingular(p *panel, centre bigBox) {
 	for i, end := range [...]*big.Float{p.lo, p.hi} {
 		// Only an end that has outlasted some halvings is likely to be singular.
 		if p.depth < singularDepth || int(end.MinPrec()) < int(centre.Lo().MinPrec())-3 || end.Sign() == 0 {
-			p.crude = bigival.Intersect(p.crude, q.beside(unnamed(bigival.Exact(end)), float64(1-2*i), pick(i == 0, p.hi, p.lo)))
+			q.approachEnd(p, unnamed(bigival.Exact(end)), -1, i == 0)
 		}
 	}
-	inside := bigival.NewOpen(p.lo, p.hi, true, true)
-	if !q.sharp || widthBits(inside) > -4 {
+	piece := bigival.New(p.lo, p.hi)
+	if !q.sharp || widthBits(piece) > shortBits {
 		return
 	}
-	for _, c := range q.landmarks(inside) {
-		isInside := bigival.Less(bigival.Exact(p.lo), c.bigBox).Holds() && bigival.Less(c.bigBox, bigival.Exact(p.hi)).Holds()
-		if isInside && !p.crude.IsBounded() && !isSettled(p.crude) {
-			p.crude = bigival.Intersect(p.crude, q.add(q.beside(c, -1, p.lo), q.beside(c, 1, p.hi)))
+	for _, c := range q.landmarks(piece) {
+		if isInside(c.bigBox, p.lo, p.hi) && p.isLoose() {
+			p.crude = bigival.Intersect(p.crude, q.add(q.beside(toPoint(c, -1), p.lo), q.beside(toPoint(c, 1), p.hi)))
 		}
 	}
+	if !p.isLoose() {
+		return
+	}
+	for _, u := range q.crossings(piece) {
+		if root, ok := q.rootOf(u, piece); ok && p.isLoose() {
+			c := atomic(root, q.spareAtom(0))
+			p.crude = bigival.Intersect(p.crude, q.add(q.beside(q.toRoot(c, u, -1), p.lo), q.beside(q.toRoot(c, u, 1), p.hi)))
+		}
+	}
+}
+
+// shortBits is the width of the longest piece from whose far end a growth can start.
+const shortBits = -4
+
+func (p *panel) isLoose() bool { return !p.crude.IsBounded() && !isSettled(p.crude) }
+
+func isInside(x bigBox, lo, hi *big.Float) bool {
+	return bigival.Less(bigival.Exact(lo), x).Holds() && bigival.Less(x, bigival.Exact(hi)).Holds()
 }
 
 // landmarks guesses where in x the body is singular: at one of its constants, at the negative of one, or at a plain fraction.
 func (q *quadrature) landmarks(x bigBox) []quantity {
 	var found []quantity
 	for i := 1; i < len(q.inputs); i++ {
-		found = append(found, inputQuantity(q.inputs[i], i))
+		found = append(found, atomic(q.inputs[i], i))
 	}
 	for _, in := range q.in.Fold.Body.Code {
 		if in.Rat != nil {
@@ -78,6 +95,8 @@ func plainFraction(lo, hi *big.Rat) *big.Rat {
 // singularEnd is an end of an integral that is no binary fraction, and at which the body may be unbounded or undefined.
 type singularEnd struct {
 	at quantity
+	// index says which of the integral's two ends it is.
+	index int
 	// inner is where the panels stop, and sliver encloses the integral between there and the end.
 	inner  *big.Float
 	sliver bigBox
@@ -91,8 +110,19 @@ func (q *quadrature) reachEnds(p *panel) {
 			p.crude, p.remainders, reached = q.add(p.crude, end.sliver), nil, append(reached, end)
 		}
 	}
-	if len(reached) == 1 {
-		isLower := reached[0].inner.Cmp(p.lo) == 0
-		p.crude = bigival.Intersect(p.crude, q.beside(reached[0].at, pick(isLower, 1.0, -1), pick(isLower, p.hi, p.lo)))
+	if len(reached) != 1 {
+		return
+	}
+	end := reached[0]
+	q.approachEnd(p, end.at, end.index, end.inner.Cmp(p.lo) == 0)
+}
+
+// approachEnd narrows a panel by the body's growth toward c, at which its lower or its upper end lies. See toKnownRoots for index.
+func (q *quadrature) approachEnd(p *panel, c quantity, index int, isLower bool) {
+	side, far := pick(isLower, 1.0, -1), pick(isLower, p.hi, p.lo)
+	if p.crude = bigival.Intersect(p.crude, q.beside(toPoint(c, side), far)); p.isLoose() && !far.IsInf() {
+		for _, a := range q.toKnownRoots(c, index, side, far) {
+			p.crude = bigival.Intersect(p.crude, q.beside(a, far))
+		}
 	}
 }

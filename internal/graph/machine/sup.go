@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"math/big"
 
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/number/bigival"
 )
 
@@ -34,6 +35,11 @@ type supSearch struct {
 	open      pieces
 	attained  bigival.Interval
 	undefined bool
+	// whole says that the variable takes only whole values. So do the ends of the pieces.
+	whole bool
+	// jets serve Taylor's formula. The counts say how often that halved the gap to what is attained, and how often not.
+	jets         *jetEvaluator[bigBox]
+	helped, idle int
 	// openEnds are the ends that the body may only approach.
 	openEnds []*openEnd
 }
@@ -53,7 +59,7 @@ func (bf *bigFold) sup(first, last quantity) bigival.Interval {
 	if !lo.IsBounded() && !isOnly(lo, -1) || !hi.IsBounded() && !isOnly(hi, 1) {
 		return anything()
 	}
-	s := &supSearch{bigFold: bf, lo: lo, hi: hi, attained: bigival.NegInf()}
+	s := &supSearch{bigFold: bf, lo: lo, hi: hi, attained: bigival.NegInf(), whole: bf.in.Op == expr.OpMaxOver}
 	if bigival.Less(lo, hi).Holds() || bigival.LessEq(lo, hi).Holds() && !ends.LoOpen && !ends.HiOpen {
 		if !ends.LoOpen && lo.IsReal() {
 			s.attain(s.at(lo))
@@ -75,17 +81,34 @@ func (bf *bigFold) sup(first, last quantity) bigival.Interval {
 		}
 	}
 	s.add(whole)
-	for splits := splitsPerBit * int(bf.prec); splits > 0 && !s.undefined && !s.isTight(); splits-- {
+	for splits := splitsPerBit * int(bf.prec); splits > 0 && !s.undefined && !s.isTight() && s.helped < mostExpansions; splits-- {
 		top := s.open[0].x
-		cut := splitPoint(top, bf.prec)
+		cut := s.middle(top)
 		if cut == nil || !bf.Allows(float64(runsPerSplit*bf.body.program.Size())) {
 			break
 		}
 		heap.Pop(&s.open)
 		s.add(bigival.NewOpen(top.Lo(), cut, top.LoOpen(), false))
+		if s.whole {
+			next, _ := cut.Int(nil)
+			cut = new(big.Float).SetInt(next.Add(next, big.NewInt(1)))
+		}
 		s.add(bigival.NewOpen(cut, top.Hi(), false, top.HiOpen()))
 	}
 	return s.result()
+}
+
+// middle is a value of the variable in x, below its upper end, or nil.
+func (s *supSearch) middle(x bigBox) *big.Float {
+	cut := splitPoint(x, s.prec)
+	if cut == nil || !s.whole {
+		return cut
+	}
+	floor, accuracy := cut.Int(nil)
+	if accuracy == big.Above {
+		floor.Sub(floor, big.NewInt(1))
+	}
+	return new(big.Float).SetInt(floor)
 }
 
 func (s *supSearch) result() bigival.Interval {
@@ -111,9 +134,12 @@ func (s *supSearch) result() bigival.Interval {
 
 // attain notes the body's value at a point that is certainly in the interval.
 func (s *supSearch) attain(value bigival.Interval) {
-	if value.IsUndefined() {
+	switch {
+	case value.IsUndefined():
 		s.undefined = true
-	} else if !value.IsEmpty() {
+	case s.sharp && value.IsBounded() && s.attained.IsBounded() && value.Lo().Cmp(s.attained.Lo()) < 0 && widthBits(value) > sizeBits(s.attained):
+		// It lost every bit, and would only make the search look finished.
+	case !value.IsEmpty():
 		s.attained = bigival.Max(s.attained, value.Defined(), s.prec)
 	}
 }
@@ -121,14 +147,17 @@ func (s *supSearch) attain(value bigival.Interval) {
 func (s *supSearch) add(x bigival.Interval) {
 	height := s.at(x)
 	continuous := !s.body.Jumped() && height.IsReal()
-	if cut := splitPoint(x, s.prec); cut != nil {
+	if s.whole && x.IsPoint() {
+		s.attain(height)
+	}
+	if cut := s.middle(x); cut != nil {
 		middle := bigival.Exact(cut)
 		atMiddle := s.at(middle)
 		if bigival.Less(s.lo, middle).Holds() && bigival.Less(middle, s.hi).Holds() {
 			s.attain(atMiddle)
 		}
 		if continuous && s.slope != nil {
-			height = s.sharpen(x, height, middle, atMiddle)
+			height = s.expand(x, s.sharpen(x, height, middle, atMiddle), middle)
 		}
 	}
 	for _, end := range s.openEnds {

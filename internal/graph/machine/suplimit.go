@@ -23,17 +23,24 @@ func (s *supSearch) towardEnd(end *openEnd, x, height bigBox) bigBox {
 		return height
 	}
 	a := pick(outer.IsInf(), toInfinity(end.outward), toPoint(end.at, -end.outward))
+	a.whole = s.whole
 	start, ok := s.startAt(a, inner)
 	if !ok {
 		return height
 	}
+	f, h := s.growthFrom(start, a)
+	if f.terms == nil && !outer.IsInf() {
+		if roots := s.toKnownRoots(end.at, pick(end.outward > 0, 1, 0), -end.outward, inner); roots != nil {
+			a = roots[0]
+			f, h = s.growthFrom(start, a)
+		}
+	}
 	if !end.limitTaken {
 		// The interval is not empty, so it holds every point that is near enough to its end.
-		f, h := s.growthFrom(remoteStart, a)
-		s.attain(h.belowLimit(f))
-		end.limitTaken = true
+		remote, h := s.growthFrom(remoteStart, a)
+		s.attain(h.belowLimit(remote))
+		end.limitTaken = remote.terms != nil || outer.IsInf()
 	}
-	f, h := s.growthFrom(start, a)
 	values := f.values
 	// Beside a flat term, the sign of the rest says on which side of its limit the body lies.
 	if flat, rest := h.apart(f.terms); len(rest) > 0 {

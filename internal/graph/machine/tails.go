@@ -12,7 +12,11 @@ type approach struct {
 	sign, power float64
 	// whole says that t takes only whole values.
 	whole bool
+	// zero, if set, is a register of the body that is 0 at the offset.
+	zero *vanishing
 }
+
+var throughIntegers = approach{offset: zeroQuantity, sign: 1, power: 1, whole: true}
 
 func toInfinity(sign float64) approach { return approach{offset: zeroQuantity, sign: sign, power: 1} }
 
@@ -25,17 +29,23 @@ var remoteStart = bigival.Exact(new(big.Float).SetMantExp(big.NewFloat(1), 1<<16
 // growthFrom encloses the body along an approach, for all t from start on.
 func (bf *bigFold) growthFrom(start bigBox, a approach) (growth, *horizon) {
 	k := newGrowthKind(start, bf.prec, bf.Meter, bf.sharp)
+	k.h.squares = bf.in.Fold.squares
 	inputs := make([]growth, len(bf.inputs))
-	inputs[0] = k.of(growthTerm{a.offset, flatEnvelope}, growthTerm{unnamed(bigival.Point(a.sign)), powerOfT(a.power, 0)})
+	step := growthTerm{unnamed(bigival.Point(a.sign)), powerOfT(a.power, 0)}
+	inputs[0] = k.of(growthTerm{a.offset, flatEnvelope}, step)
 	inputs[0].whole = a.whole
 	for i := 1; i < len(inputs); i++ {
-		input := inputQuantity(bf.inputs[i], i)
+		input := atomic(bf.inputs[i], i)
 		if bf.in.Fold.varied { // two inputs that are equal here may be varied apart, so nothing may cancel
 			input = unnamed(bf.inputs[i])
 		}
 		inputs[i] = k.flat(input)
 	}
-	body := newEvaluator[growth](bf.in.Fold.Body, k, bf.Meter, true)
+	program := bf.in.Fold.Body
+	if a.zero != nil {
+		program, inputs = program.reading(a.zero.register, len(inputs)), append(inputs, k.taylorSum(a.zero.coefs, k.of(step)))
+	}
+	body := newEvaluator[growth](program, k, bf.Meter, true)
 	body.Run(inputs)
 	return body.Value(0), k.h
 }
@@ -59,9 +69,7 @@ func (bf *bigFold) farTail(start bigBox, sign float64) bigBox {
 
 // seriesTail encloses the sum over the whole numbers from start on.
 func (bf *bigFold) seriesTail(start bigBox) (tail bigBox, isReal bool) {
-	a := toInfinity(1)
-	a.whole = true
-	return bf.tailAlong(start, a)
+	return bf.tailAlong(start, throughIntegers)
 }
 
 // startAt is the t at which an approach is at x. ok says that growths can start there.
@@ -73,12 +81,12 @@ func (bf *bigFold) startAt(a approach, x *big.Float) (start bigBox, ok bool) {
 	return start, start.IsBounded() && bigival.LessEq(bigival.Point(earliestTail), start).Holds()
 }
 
-// beside encloses the integral between c and an x on the given side of it, if that is near enough.
-func (bf *bigFold) beside(c quantity, side float64, x *big.Float) bigBox {
-	start, ok := bf.startAt(toPoint(c, side), x)
+// beside encloses the integral between the point of an approach and an x on its way, if that is near enough.
+func (bf *bigFold) beside(a approach, x *big.Float) bigBox {
+	start, ok := bf.startAt(a, x)
 	if !ok {
 		return anything()
 	}
-	tail, _ := bf.tailAlong(start, toPoint(c, side))
+	tail, _ := bf.tailAlong(start, a)
 	return tail
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -208,14 +209,41 @@ func (k *taylorKind[T]) sigmoid(x []T) []T {
 	return k.quotient(k.whole[1:2], k.onePlus(k.exp(k.negated(x))))
 }
 
+const (
+	// polygammaTerms is the length of a dot product that costs about as much as one value of polygamma.
+	polygammaTerms = 64
+	// mostPolygammas is the highest order that float64 intervals compute quickly, and vastPolygammaBits an argument at which it is still in their range.
+	mostPolygammas, vastPolygammaBits = 20, 40
+)
+
 // polygammaSeries composes by Horner's rule. The order -1 stands for lgamma.
 func (k *taylorKind[T]) polygammaSeries(x []T, order int) []T {
-	step, z := withValue(x, k.whole[0]), []T{k.whole[0]}
+	step, z, at := withValue(x, k.whole[0]), []T{k.whole[0]}, k.base.toBig(x[0])
+	// Over a piece, or in float64, the coefficients only bound a remainder. So they may be rough, and the step is then a share of x.
+	rough := isPositive(at) && (isWide(at) || k.base.rangeBits() < floatRange) && (order+k.order > mostPolygammas || sizeBits(at) > vastPolygammaBits)
+	if rough {
+		step = k.quotient(step, x[:1])
+	}
 	for j := k.order; j > 0; j-- {
-		z[0] = k.base.polygamma(x[0], order+j)
+		if n := order + j; rough && n > 0 {
+			z[0] = k.mul(k.scaledPolygamma(x[0], n), k.base.powInt(x[0], -order))
+		} else {
+			k.meter.Work += k.base.dotWork(polygammaTerms)
+			z[0] = k.base.polygamma(x[0], n)
+			z[0] = pick(rough, k.mul(z[0], x[0]), z[0])
+		}
 		z = k.product(k.quotient(z, k.whole[j:j+1]), step)
 	}
 	return z
+}
+
+// scaledPolygamma is x^n times polygamma of an order n > 0, at an x > 0. That is (-1)^(n+1)·n!·x^n·Σ (x + i)^-(n+1).
+// The terms fall and are convex, so the sum exceeds their integral by between half and all of its first term.
+func (k *taylorKind[T]) scaledPolygamma(x T, n int) T {
+	excess := k.div(k.base.fromBig(bigival.Hull(bigHalf, bigOne)), x)
+	factorial := new(big.Rat).SetInt(new(big.Int).MulRange(1, int64(n)))
+	z := k.mul(k.base.rat(factorial), k.add(k.base.rat(big.NewRat(1, int64(n))), excess))
+	return pick(n%2 == 0, k.neg(z), z)
 }
 
 // lambertSeries gains one coefficient a round from w' = x'/(exp(w) + x).

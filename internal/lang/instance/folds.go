@@ -126,8 +126,20 @@ func (b *binder) overNumbers(d numbers, clause term.Clause, needed bool, summand
 		if !b.op.IsCondition() && b.constantLength(d.lo, d.hi)*b.innerTerms(body(index), index) > MaxSumLength {
 			panic(refuse(clause.Domain, "with the binders inside it, %s has more terms than the limit of %d", syntax.Quote(clause.Domain), MaxSumLength))
 		}
+		if b.op == expr.OpSum && g.IsInf(d.hi, 1) && slices.ContainsFunc(g.Reachable(body(index)), b.alternates) {
+			return g.Series(d.lo, body)
+		}
 		return g.Fold(b.op, d.lo, d.hi, body)
 	})
+}
+
+// alternates reports whether n is a power of a negative rational.
+func (b *binder) alternates(n expr.Node) bool {
+	if b.g.Op(n) != expr.OpPow {
+		return false
+	}
+	base, ok := b.g.RatValue(b.g.Arg(n, 0))
+	return ok && base.Sign() < 0
 }
 
 func (b *binder) overInterval(d numbers, clause term.Clause, summand func(x expr.Node) array) array {
