@@ -12,6 +12,9 @@ type floatFold struct {
 	in   *machine.Instruction
 	body *Evaluator
 	rule *trapezoid
+	// logs, if set, runs the body, and peaks are where it found an integral's body to be highest.
+	logs  *logEvaluator
+	peaks []float64
 }
 
 func newFloatFold(in *machine.Instruction, m *machine.Meter) *floatFold {
@@ -28,6 +31,9 @@ func (ff *floatFold) at() *Column { return ff.body.Input(0) }
 
 // sample runs the body on the first n values of the bound variable.
 func (ff *floatFold) sample(n int) *estimate {
+	if ff.logs != nil {
+		return ff.logs.sample(n)
+	}
 	ff.body.Run(n)
 	return ff.body.output(0)
 }
@@ -45,12 +51,12 @@ func (ff *floatFold) run(outer *Evaluator, lane int) (value, err float64) {
 	if math.IsNaN(lo) || math.IsNaN(hi) {
 		return math.NaN(), nanError(lo, from.err[lane], hi, to.err[lane])
 	}
-	if op := ff.in.Op; !op.IsLoop() || op == expr.OpSum && math.IsInf(hi, 1) && to.err[lane] == 0 {
+	if op := ff.in.Op; !op.IsLoop() || (op == expr.OpSum || op == expr.OpMaxOver) && math.IsInf(hi, 1) && to.err[lane] == 0 {
 		ff.capture(outer, lane, Lanes)
 		switch op {
 		case expr.OpMean:
 			return ff.mean()
-		case expr.OpSup:
+		case expr.OpSup, expr.OpMaxOver:
 			return ff.sup(lo, hi)
 		case expr.OpIntegral:
 			return ff.integral(lo, from.err[lane], hi, to.err[lane])
@@ -107,7 +113,6 @@ func (ff *floatFold) loop(first float64, count int) (value, err float64) {
 }
 
 // foldTerm joins one more term to a loop's total.
-
 func foldTerm(op expr.Op, total, totalErr, term, termErr float64) (value, err float64) {
 	if op.IsCondition() {
 		return connect(op == expr.OpAny, total, totalErr, term, termErr)
@@ -152,7 +157,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 		}
 		step := (right - left) / float64(n-1)
 		for i := range n {
-			ff.at()[i] = along(lo, hi, min(left+float64(i)*step, right))
+			ff.at()[i] = ff.along(lo, hi, min(left+float64(i)*step, right))
 		}
 		heights, best := ff.sample(n), -1
 		for i, h := range heights.value[:n] {
@@ -196,7 +201,7 @@ func (ff *floatFold) sup(lo, hi float64) (value, err float64) {
 func (ff *floatFold) riseToEnd(lo, hi, end, value float64) float64 {
 	// Each of the two steps back is as long, in the logarithm of the distance.
 	const stepBack, dyingRatio = 0x1p13, 16
-	ff.at()[0], ff.at()[1] = along(lo, hi, math.Abs(end-openEndShare*stepBack)), along(lo, hi, math.Abs(end-openEndShare*stepBack*stepBack))
+	ff.at()[0], ff.at()[1] = ff.along(lo, hi, math.Abs(end-openEndShare*stepBack)), ff.along(lo, hi, math.Abs(end-openEndShare*stepBack*stepBack))
 	heights := ff.sample(2)
 	last, before := value-heights.value[0], heights.value[0]-heights.value[1]
 	switch {
@@ -209,9 +214,11 @@ func (ff *floatFold) riseToEnd(lo, hi, end, value float64) float64 {
 	return unknown
 }
 
-// along maps a share in [0, 1] onto an interval, whose ends may be infinite.
-func along(lo, hi, share float64) float64 {
+// along maps a share in [0, 1] onto a range, whose ends may be infinite.
+func (ff *floatFold) along(lo, hi, share float64) float64 {
 	switch {
+	case ff.in.Op == expr.OpMaxOver:
+		return math.Round(lo + Lanes*share/((1-share)*(1-share)))
 	case isFinite(lo) && isFinite(hi):
 		return min(lo+share*(hi-lo), hi)
 	case isFinite(lo):

@@ -117,7 +117,7 @@ func (ff *floatFold) findCuts(lo, hi float64) []float64 {
 	// The scan covers t from -4 to 4, which is nearly all of the range.
 	const scan, stride = 32, gridSteps / 4
 	cuts, switches := ff.rule.cuts[:0], ff.rule.switches
-	cuts = append(cuts, lo, hi)
+	cuts = append(append(cuts, lo, hi), ff.peaks...)
 	if switches != nil && len(switches.inputs) > 0 {
 		for i := 1; i < len(switches.inputs) && i < len(ff.body.inputs); i++ {
 			switches.inputs[i].value = ff.body.inputs[i].value

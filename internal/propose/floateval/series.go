@@ -50,6 +50,11 @@ func (ff *floatFold) series(lo float64) (value, err float64) {
 		if done += block; done == longestFloatSeries/2 {
 			halfwayTerm = lastTerm
 		}
+		if done == termsBeforeAverage && latest*float64(done) > negligible*size {
+			if sum, change, ok := ff.alternating(value, terms.value[:block]); ok {
+				return sum, err + change + leastError*size
+			}
+		}
 		if done < needed || latest*float64(done) > negligible*size {
 			continue
 		}
@@ -67,6 +72,31 @@ func (ff *floatFold) series(lo float64) (value, err float64) {
 	}
 	tail := lastTerm * end / (power - 1)
 	return value + tail, err + math.Abs(tail)*min(1, tailFitError*power*power/(power-1))
+}
+
+// termsBeforeAverage is far enough out for each round of averaging to gain some bits.
+const termsBeforeAverage = 128
+
+// alternating sums a series whose latest terms fall and alternate in sign, by averaging neighbouring partial
+// sums over and over, as Euler's transform does. change is what the last round moved.
+func (ff *floatFold) alternating(total float64, latest []float64) (sum, change float64, ok bool) {
+	var sums Column
+	n, last := len(latest), math.Abs(latest[len(latest)-1])
+	for i := n - 1; i >= 0; i-- {
+		if i > 0 && !(latest[i]/latest[i-1] < 0 && latest[i]/latest[i-1] > -1) {
+			return 0, 0, false
+		}
+		sums[i], total = total, total-latest[i]
+	}
+	for ; n > 1; n-- {
+		change = math.Abs(sums[1] - sums[0])
+		for i := range n - 1 {
+			sums[i] = (sums[i] + sums[i+1]) / 2
+		}
+	}
+	// The terms must go on falling, toward 0.
+	far := ff.termsAt(1, func(int) float64 { return 0x1p50 })
+	return sums[0], change, far != nil && !(math.Abs(far.value[0]) > last/2)
 }
 
 // slowsDown reports whether the terms, far beyond the end, are seen to fall too slowly for a fitted

@@ -24,6 +24,7 @@ type scorer struct {
 	conclusions []int
 	program     *machine.Program
 	floats      *floateval.Evaluator
+	rescuer     *floateval.Rescuer
 	columns     []conditionColumns
 }
 
@@ -49,6 +50,7 @@ func newScorer(c *coordinateMap) *scorer {
 	}
 	sc.program = machine.Compile(c.g, roots...)
 	sc.floats = floateval.Estimates(sc.program)
+	sc.rescuer = floateval.NewRescuer(sc.floats)
 	for i := range c.conditions {
 		f, k := sc.floats, i*outputsPerCondition
 		sc.columns = append(sc.columns, conditionColumns{

@@ -247,7 +247,7 @@ func (sr *searcher) describe(out *Outcome) {
 	for _, x := range sr.admissible.points {
 		plain.offer(x, complexity(x))
 	}
-	if len(plain.entries) == 0 && sr.tally.Admissible > 0 { // only enclosures could read the conclusion
+	if len(plain.entries) == 0 { // only enclosures can read the conclusion
 		plain = sr.plainUnclears
 	}
 	if len(plain.entries) > 0 && out.Plain == nil {

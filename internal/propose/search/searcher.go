@@ -127,7 +127,7 @@ func (sr *searcher) load(n int, limit int64) {
 		}
 	}
 	f.Limit = limit
-	f.Run(n)
+	sr.scorer.rescuer.Run(n)
 }
 
 // pointsPerBudget keeps one point from taking more than a small part of the budget.
