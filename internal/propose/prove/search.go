@@ -2,6 +2,7 @@ package prove
 
 import (
 	"github.com/lemmacheck/lemmacheck/internal/check/kernel"
+	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
 // round is an attempt at a goal: its fuel, its patience, and its share of the work that is left, in percent.
@@ -57,8 +58,38 @@ func (s *strategy) attempt(g goal, budget *int64, algebra int64) *derivation {
 	if search(early); d == nil && prospect > remote && !s.samples.isFalse(g) {
 		d = s.limited(algebra, g, first(s.byAlgebraAlone, s.byTangents))
 	}
-	search(rounds[len(early):])
+	if search(rounds[len(early):]); d == nil && !s.samples.refuted[g] && !s.g.HasFold(g.Show) {
+		d = s.limited(wideningBudget, g, func(g goal) *derivation { return s.widened(g, s.variables(g), false) })
+	}
 	return d
+}
+
+// wideningBudget is enough for the short arguments that a whole line or half line allows. It costs a survivor some 30 ms.
+const wideningBudget = 1_500_000
+
+// widened proves a goal on larger ranges of its real variables, on which it still seems true. The end of a
+// range, such as 2000, is often beside the point, and hides the zero or the limit that a proof starts from.
+func (s *strategy) widened(g goal, variables []int, isWider bool) *derivation {
+	if len(variables) == 0 {
+		return when(isWider, func(g goal) *derivation { return s.inRounds(g, rounds[1:3]) })(g)
+	}
+	x, inf, below, zero, one := s.g.Var(variables[0]), s.g.Inf(), s.g.NegInf(), s.g.Int(0), s.g.Int(1)
+	span := func(lo, hi node, open bool) kernel.Range {
+		return kernel.Range{Lo: lo, Hi: hi, Ends: expr.Ends{LoOpen: open || lo == below, HiOpen: open || hi == inf}}
+	}
+	for _, wider := range []kernel.Range{
+		span(below, inf, true), span(zero, inf, false), span(zero, inf, true), span(below, zero, false), span(s.g.Int(-1), inf, true), span(below, one, true),
+		span(zero, one, false), span(zero, one, true), span(s.g.Int(-1), one, true), span(one, inf, false), g.Range(x).WithEnd(true, inf, true),
+	} {
+		if g.Range(x).Integer || wider == g.Range(x) {
+			break
+		}
+		st := stepWith("widen", kernel.Brackets(wider.Ends), x, wider.Lo, wider.Hi)
+		if subgoals, err := s.k.Apply(g, st); err == nil && s.evident(subgoals[0]) != nil && !s.samples.isFalse(subgoals[1]) {
+			return s.by(g, st, func(g goal) *derivation { return s.widened(g, variables[1:], true) })
+		}
+	}
+	return s.widened(g, variables[1:], isWider)
 }
 
 // firstBisectionDivisor leaves most of the work to the rounds, in case bisection fails.
