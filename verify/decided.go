@@ -9,6 +9,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/output/wire"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
@@ -34,13 +35,13 @@ type decisions struct {
 	// link is the first line that stayed undecided. doubted is the first of the doubts.
 	link    string
 	doubted *example
-	// ties are the undecided points at which the floats tied too, and agreed counts those that pass as such.
+	// ties are the undecided points at which the floats tied too, and agreed has the digits of those that pass as such.
 	ties   []tie
-	agreed int
+	agreed []int
 }
 
 func (d decisions) suffice() bool {
-	return d.decided+d.agreed >= max(enoughDecided, d.doubts) || d.sampled && d.decided == d.tried
+	return d.decided+len(d.agreed) >= max(enoughDecided, d.doubts) || d.sampled && d.decided == d.tried
 }
 
 func (d decisions) shortfall() string {
@@ -52,8 +53,9 @@ func (d decisions) shortfall() string {
 }
 
 func (d decisions) warnings() (warnings []string) {
-	if d.agreed > 0 {
-		warnings = append(warnings, "the sides of "+d.link+" agree to at least 9 digits where they were enclosed, but were not shown to be equal")
+	if d.agreed != nil {
+		warnings = append(warnings, fmt.Sprintf("the sides of %s were not shown to be equal: their enclosures overlap, and agree to at least %d digits at %s, and to %d at the best",
+			d.link, slices.Min(d.agreed), syntax.Count(len(d.agreed), "point"), slices.Max(d.agreed)))
 	}
 	if d.doubted != nil {
 		warnings = append(warnings, fmt.Sprintf("some points passed only on a float's estimate: %v %s", d.doubted.write(), d.doubted.unshown()))
@@ -97,7 +99,7 @@ func (c *checker) decidePasses(ctx context.Context, found *findings) (d decision
 					d.link = s.problem.Steps[j.Step].Text
 				}
 				if pass.Tied {
-					wasted, d.ties = wasted+2*spent, append(d.ties, tie{problems[i], pass, j})
+					wasted, d.ties = wasted+2*spent, append(d.ties, tie{s, problems[i], pass, j})
 				}
 				if !pass.Tied && pass.IsOrdinary() && s.problem.Steps[j.Step].Kind == problem.Show && j.BeyondRules() == "" {
 					d.doubts, d.doubted = d.doubts+1, cmp.Or(d.doubted, &example{located: located{s.problem, pass.Point()}, judgement: j})

@@ -29,6 +29,16 @@ func TestAnIdentityThatOnlyAgreesSaysSo(t *testing.T) {
 	}
 }
 
+// So few trials leave the search no work for a look in high precision.
+func TestNoDifferenceIsTooSmallToRefuteAnIdentity(t *testing.T) {
+	for _, excess := range []string{"1e-12", "1e-30*(s - 1)*(s - 2)", "1e-90"} {
+		r := check(t, "claim c; for s in [1, 2]; show integral(exp(-s*t^3)*t^2 for t in [0, 1]) == (1 - exp(-s))/(3*s) + "+excess, verify.Options{Trials: 4000})
+		if r.Verdict != verify.Refuted {
+			t.Errorf("%s: got %s, with the warnings %q: %s", excess, r.Verdict, r.Warnings, r.Detail)
+		}
+	}
+}
+
 func TestAnUndecidedWitnessIsAWarning(t *testing.T) {
 	r := check(t, "claim c; for n in 1..3; show sin(2) + if(n == 2, exp(-1e6), 0) <= sin(2); witness n = 2", verify.Options{Trials: 2000})
 	if r.Verdict != verify.Inconclusive || !strings.Contains(strings.Join(r.Warnings, "|"), "witness 1 leaves") {

@@ -129,7 +129,7 @@ func (c *checker) unrefuted(ctx context.Context, attempt proofAttempt) (Result, 
 	hasPassed := (distinct >= search.EnoughPoints || c.isSampledThroughout()) && best != nil
 	if hasPassed && !attempt.proved && found == (findings{}) {
 		d = c.decidePasses(ctx, &found)
-		d.countAgreements(ctx)
+		c.countAgreements(ctx, &d, &found)
 	}
 	var r Result
 	switch {
