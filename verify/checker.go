@@ -97,12 +97,17 @@ func (c *checker) timed(ctx context.Context, work func(*checker, context.Context
 	start, limited := time.Now(), ctx
 	if c.options.Timeout > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, c.options.Timeout)
+		limited, cancel = context.WithTimeout(ctx, c.options.Timeout-c.claim.Loading())
 		defer cancel()
 	}
 	c.done, c.claim = limited.Done(), c.claim.Until(limited.Done())
 	untouched := *c
-	r, finished, err := fault.Await(limited, func() (Result, error) { return work(c, limited) })
+	r, finished, err := fault.Await(limited, func() (Result, error) {
+		if limited.Err() != nil { // loading took all the time
+			return Result{}, limited.Err()
+		}
+		return work(c, limited)
+	})
 	if !finished {
 		c = &untouched
 	}

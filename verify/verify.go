@@ -46,7 +46,7 @@ type Options struct {
 	Trials int
 	// Jobs is how many cores to use. 0 is all of them.
 	Jobs int
-	// Timeout, unless 0, makes a claim that takes longer inconclusive.
+	// Timeout, unless 0, makes a claim that takes longer inconclusive. The time that it took to load counts.
 	Timeout time.Duration
 	// Ablate also checks each claim that holds without each of its hypotheses in turn.
 	Ablate bool

@@ -37,8 +37,8 @@ the floats lo and hi, or the line has "undefined": true.`,
 		Example: `  lemmacheck cases 'softplus(x)' --over 'for x in [-1000, 1000]' > cases.jsonl
   lemmacheck cases 'softmax(v)' --over 'for v in vector(3, [-90, 90])' --float32`,
 		DisableFlagParsing: true,
-		RunE:               withExpression(f.run),
 	}
+	cmd.RunE = withExpression(stoppable(cmd, f.run))
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.over, "over", nil, "a `LINE` of a claim: for, assume, witness, let, seq, def or import; may be repeated")
 	flags.IntVar(&f.options.Count, "count", defaultCases, "how many inputs to print")

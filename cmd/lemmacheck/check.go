@@ -73,7 +73,7 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 	set.StringVar(&f.shard, "shard", "0/1", "take only share `I/N` of the claims, with I from 0")
 	set.Uint64Var(&f.options.Seed, "seed", 1, "the seed of every random draw")
 	set.IntVar(&f.options.Trials, "trials", 0, "the most points to try for a claim (default 250000)")
-	set.DurationVar(&f.options.Timeout, "timeout", defaultTimeout, "give up on a claim after this long; 0 never does")
+	set.DurationVar(&f.timeout, "timeout", defaultTimeout, "give up on a claim after this long; 0 never does")
 	set.IntVar(&f.options.Jobs, "jobs", 0, "cores to use (default: all)")
 	set.StringVar(&f.format, "format", "text", strings.Join(checkFormats, ", "))
 	set.BoolVar(&f.text.Explain, "explain", false, "print the outline of each proof")
@@ -128,6 +128,7 @@ func (f *checkFlags) check(cmd *cobra.Command, claims []*theory.Claim) (wire.Che
 	defer bar.Finish() //nolint:errcheck // A bar that cannot be drawn is no reason to fail.
 	defer collectLessOften()()
 	options := f.options
+	options.Timeout = f.timeout
 	options.Progress = func(verify.Result) { _ = bar.Add(1) }
 	work := verify.Check
 	if f.kind == wire.TightenKind {

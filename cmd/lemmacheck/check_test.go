@@ -46,6 +46,10 @@ func TestCommands(t *testing.T) {
 		{"eval logsumexp([1e9,1]) --digits 12", "", exitOK, []string{"1000000000.00\n"}},
 		{"eval softmax([1e9,1]) --digits 3", "", exitFailed, []string{"[1.00, [0, ", "could not be told"}},
 		{"eval 1+sin(exp(1e6))/1e9", "", exitFailed, []string{"[0.999999", "hint: --digits "}},
+		{"eval sum(sum(1/k for k in 1..n) for n in 1..4000) --timeout 1ms", "", exitFailed, []string{"timed out: it took longer than the timeout of 1ms"}},
+		{"replay - --timeout -1s", "", exitBadInput, []string{"negative"}},
+		// Loading it to the end would be an error, as it passes a limit.
+		{"check - --timeout 1ms", "claim long\n for A in psd(32)\n show det(inv(A + eye(32))) <= 1", exitFailed, []string{"inconclusive  long", "timeout of 1ms"}},
 		{"eval log(-1)", "", exitBadInput, []string{"negative"}},
 		{"eval pi --digits 1000000", "", exitBadInput, []string{"limit"}},
 		{"list efld.lemma*", "", exitOK, []string{"efld.lemma7"}},

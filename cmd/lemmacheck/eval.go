@@ -20,8 +20,8 @@ func evalCommand() *cobra.Command {
 		Example: `  lemmacheck eval '9/8*exp(1/8)'
   lemmacheck eval 'kl(poisson(1/2), poisson(1/5))' --digits 50`,
 		DisableFlagParsing: true,
-		RunE:               withExpression(func(cmd *cobra.Command, source string) error { return evaluate(cmd, source, digits) }),
 	}
+	cmd.RunE = withExpression(stoppable(cmd, func(cmd *cobra.Command, source string) error { return evaluate(cmd, source, digits) }))
 	cmd.Flags().IntVar(&digits, "digits", 20, "how many significant digits to print")
 	return cmd
 }

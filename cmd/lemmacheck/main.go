@@ -56,6 +56,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "interrupted")
 		return exitFailed
+	case errors.Is(err, errTimedOut):
+		fmt.Fprintln(stderr, err)
+		return exitFailed
 	case errors.As(err, &bug):
 		fmt.Fprintf(stderr, "%v\n%s", err, bug.Stack)
 		return exitOurFault

@@ -16,30 +16,33 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "replay RESULT.json",
 		Short:   "Check saved proofs and counterexamples again, with no search",
 		Example: "  lemmacheck check lemmas.claim --format json > result.json\n  lemmacheck replay result.json",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("replay takes one saved result, as in: lemmacheck replay result.json")
-			}
-			parts, err := readSaved(cmd.InOrStdin(), args[0])
-			if err != nil {
-				return err
-			}
-			var results []wire.Result
-			for _, part := range parts {
-				if part.Check != nil {
-					results = append(results, part.Check.Results...)
-				}
-			}
-			if len(results) == 0 {
-				return fmt.Errorf("%s:1:1: it holds no result of check or tighten, so there is nothing to replay", args[0])
-			}
-			return replay(cmd, results)
-		},
 	}
+	cmd.RunE = stoppable(cmd, replayFile)
+	return cmd
+}
+
+func replayFile(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New("replay takes one saved result, as in: lemmacheck replay result.json")
+	}
+	parts, err := readSaved(cmd.InOrStdin(), args[0])
+	if err != nil {
+		return err
+	}
+	var results []wire.Result
+	for _, part := range parts {
+		if part.Check != nil {
+			results = append(results, part.Check.Results...)
+		}
+	}
+	if len(results) == 0 {
+		return fmt.Errorf("%s:1:1: it holds no result of check or tighten, so there is nothing to replay", args[0])
+	}
+	return replay(cmd, results)
 }
 
 func readSaved(stdin io.Reader, path string) ([]report.Input, error) {

@@ -7,7 +7,11 @@ import (
 	"io"
 	"path"
 	"slices"
+	"time"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
+	"github.com/lemmacheck/lemmacheck/internal/input/claimfile"
+	"github.com/lemmacheck/lemmacheck/internal/input/claimset"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/lang/resolve"
 	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
@@ -21,6 +25,8 @@ type selection struct {
 	catalog  bool
 	patterns []string
 	shard    string
+	// timeout also limits the loading of each claim.
+	timeout time.Duration
 }
 
 func (s selection) claims(stdin io.Reader, paths []string, kind string) ([]*theory.Claim, error) {
@@ -53,21 +59,19 @@ func (s selection) load(stdin io.Reader, paths []string, kind string) ([]*theory
 		return nil, fmt.Errorf("%s needs a file, a folder, - or --catalog, as in: lemmacheck %[1]s lemmas.claim", kind)
 	}
 	files := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return p == "-" })
-	claims, err := theory.Load(files...)
+	loader := claimset.Loader{Read: claimfile.WithBuiltIn(theory.Files()), Timeout: s.timeout}
+	public := func(c *instance.Claim) *theory.Claim { return (*theory.Claim)(c) }
+	claims, err := loader.Load(files...)
 	if len(files) == len(paths) {
-		return claims, err
+		return slicex.Map(claims, public), err
 	}
 	src, readErr := io.ReadAll(io.LimitReader(stdin, syntax.MaxFileBytes+1))
-	piped, parseErr := theory.Parse(report.StandardInput, src)
+	piped, parseErr := loader.Parse(report.StandardInput, src)
 	if err := errors.Join(err, readErr, parseErr); err != nil {
 		return nil, err
 	}
 	claims = append(claims, piped...)
-	all := make([]*instance.Claim, len(claims))
-	for i, c := range claims {
-		all[i] = (*instance.Claim)(c)
-	}
-	return claims, instance.CheckUnique(all)
+	return slicex.Map(claims, public), instance.CheckUnique(claims)
 }
 
 // matching keeps the claims that match some pattern. Each pattern must match one.

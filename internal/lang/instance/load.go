@@ -8,7 +8,9 @@
 package instance
 
 import (
+	"context"
 	"fmt"
+	"time"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/fault"
 	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
@@ -32,6 +34,12 @@ func (f *File) Resolved() *resolve.File { return f.resolved }
 
 // Load parses and checks one file, and reports all its errors at once. read serves its imports, and may be nil.
 func Load(path string, src []byte, read resolve.Reader) (*File, error) {
+	return LoadWithin(0, path, src, read)
+}
+
+// LoadWithin is Load with a limit, unless that is 0, on the Loading of each claim. One that passes it is
+// left unchecked, and must not be used except to say so.
+func LoadWithin(limit time.Duration, path string, src []byte, read resolve.Reader) (*File, error) {
 	file := &File{}
 	err := fault.Catch(func() error {
 		var errs syntax.ErrorList
@@ -56,12 +64,15 @@ func Load(path string, src []byte, read resolve.Reader) (*File, error) {
 			check(func() (syntax.ErrorList, bool) {
 				c := newClaim(resolved)
 				file.claims = append(file.claims, c)
-				return c.check()
+				return c.timed(limit, c.check)
 			})
 		}
 		lemmas := map[*resolve.Claim]*Claim{}
 		for i := 0; i < len(file.claims) && len(errs) == 0; i++ {
-			check(func() (syntax.ErrorList, bool) { return file.claims[i].checkSteps(lemmas) })
+			check(func() (syntax.ErrorList, bool) {
+				c := file.claims[i]
+				return c.timed(limit, func() (syntax.ErrorList, bool) { return c.checkSteps(lemmas) })
+			})
 		}
 		return errs.Err()
 	})
@@ -78,6 +89,28 @@ type Claim struct {
 	witnesses []map[string]string
 	lemmas    map[*resolve.Claim]*Claim
 	done      <-chan struct{}
+	loading   time.Duration
+}
+
+// Loading is the time that it took to check the claim's text.
+func (c *Claim) Loading() time.Duration { return c.loading }
+
+// timed runs one of those checks, in the time that the limit leaves.
+func (c *Claim) timed(limit time.Duration, check func() (syntax.ErrorList, bool)) (errs syntax.ErrorList, exhausted bool) {
+	start, ctx := time.Now(), context.Background()
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit-c.loading)
+		defer cancel()
+	}
+	if c.done = ctx.Done(); ctx.Err() == nil {
+		errs, exhausted = check()
+	}
+	late := ctx.Err() != nil
+	if c.done, c.loading = nil, c.loading+time.Since(start); late {
+		return nil, false
+	}
+	return errs, exhausted
 }
 
 func newClaim(resolved *resolve.Claim) *Claim {

@@ -27,14 +27,20 @@ func (c *Claim) Lemma(cited *resolve.Claim) *Claim { return c.lemmas[cited] }
 // checkSteps reports the faults in the text of the steps, and of the claims that they cite.
 // lemmas has the claims that are loaded, and takes the new ones.
 func (c *Claim) checkSteps(lemmas map[*resolve.Claim]*Claim) (errs syntax.ErrorList, exhausted bool) {
+	// A claim that ran out of time must not serve as a lemma.
+	defer func(before *Claim) {
+		if len(errs) > 0 {
+			lemmas[c.resolved] = before
+		}
+	}(lemmas[c.resolved])
 	c.lemmas, lemmas[c.resolved] = lemmas, c
 	for _, cited := range c.resolved.Cited {
 		if lemmas[cited] == nil {
-			lemma := newClaim(cited)
+			lemma := newClaim(cited).Until(c.done)
 			if errs, exhausted = lemma.check(); len(errs) == 0 {
 				errs, exhausted = lemma.checkSteps(lemmas)
 			}
-			if len(errs) > 0 {
+			if lemma.done = nil; len(errs) > 0 {
 				return errs, exhausted
 			}
 		}

@@ -1,4 +1,4 @@
-package theory
+package claimset
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 
 // claimsOf returns the claims of some files, with each bound block written out in its place.
 // A bound that has the id of a claim, as a theorem and its formula may, gets that id and ".bound".
-func claimsOf(files []*instance.File) ([]*Claim, error) {
+func (l Loader) claimsOf(files []*instance.File) ([]*instance.Claim, error) {
 	ids := map[string]bool{}
 	for _, file := range files {
 		for _, c := range file.Claims() {
@@ -32,7 +32,7 @@ func claimsOf(files []*instance.File) ([]*Claim, error) {
 			if ids[id] {
 				id += ".bound"
 			}
-			written, err := b.Claims(id, readFile)
+			written, err := b.Claims(id, l.Read)
 			own, faults = append(own, written...), append(faults, err)
 		}
 		slices.SortStableFunc(own, func(a, b *instance.Claim) int { return a.Resolved().Tree.Pos().Line() - b.Resolved().Tree.Pos().Line() })
@@ -41,5 +41,5 @@ func claimsOf(files []*instance.File) ([]*Claim, error) {
 	if err := errors.Join(append(faults, block.CheckUnique(all))...); err != nil {
 		return nil, err
 	}
-	return unique(claims)
+	return claims, instance.CheckUnique(claims)
 }
