@@ -26,7 +26,7 @@ func BenchmarkPinskerSearch(b *testing.B) {
 		f := sr.scorer.floats
 		for k := 0; b.Loop(); k = (k + 1) % len(draws) {
 			*f.Input(0), *f.Input(1) = draws[k][0], draws[k][1]
-			f.Run(floateval.Lanes)
+			sr.scorer.rescuer.Run(floateval.Lanes)
 		}
 		b.ReportMetric(float64(b.N*floateval.Lanes)/b.Elapsed().Seconds(), "evals/s")
 	})
