@@ -50,10 +50,12 @@ type sequence struct {
 	given map[int]syntax.Expr
 	rule  *syntax.Seq // or nil
 	terms map[int]value
+	// reading is the index of the term that is being read, or else math.MaxInt.
+	reading int
 }
 
 func (r *reader) sequence(s *resolve.Symbol, top env) *sequence {
-	seq := &sequence{top: top, start: math.MaxInt, given: map[int]syntax.Expr{}, terms: map[int]value{}}
+	seq := &sequence{top: top, start: math.MaxInt, reading: math.MaxInt, given: map[int]syntax.Expr{}, terms: map[int]value{}}
 	for _, line := range s.Seq {
 		if _, _, ok := resolve.SeqRule(line); ok {
 			seq.rule = line
@@ -72,10 +74,12 @@ func (r *reader) sequence(s *resolve.Symbol, top env) *sequence {
 }
 
 func (r *reader) term(s *sequence, n int) value {
-	if v, begun := s.terms[n]; v != nil {
+	if n >= s.reading {
+		panic(abstain("a term that needs itself or a later one"))
+	} else if v, begun := s.terms[n]; v != nil {
 		return v
 	} else if begun {
-		panic(abstain("a term that needs itself, or that we could not read"))
+		panic(abstain("a term that we could not read"))
 	}
 	body, in := s.given[n], s.top
 	if body == nil {
@@ -85,7 +89,8 @@ func (r *reader) term(s *sequence, n int) value {
 		index, offset, _ := resolve.SeqRule(s.rule)
 		body, in = s.rule.Body, in.with(resolve.SymbolOf(index), ready(whole(n-int(offset))))
 	}
-	s.terms[n] = nil
+	defer func(outer int) { s.reading = outer }(s.reading)
+	s.reading, s.terms[n] = n, nil
 	s.terms[n] = r.eval(body, in)
 	return s.terms[n]
 }
