@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/lemmacheck/lemmacheck/internal/base/terminal"
@@ -90,7 +91,7 @@ func (p *checkScreen) result(r wire.Result) {
 		p.field("warning", warning)
 	}
 	if !r.OK {
-		if witness := Witness(r); witness != "" {
+		if witness := Witness(r); witness != "" && !isAbridged(r.Point) {
 			p.verbatim("to keep", witness)
 		}
 		p.verbatim("repeat", RepeatCommand(p.check, r))
@@ -160,9 +161,43 @@ func (p *checkScreen) point(label string, point wire.Point) {
 		return
 	}
 	for _, a := range point {
-		p.field(label, wire.Point{a}.String())
+		p.field(label, a.Name+" = "+abridged(a.Value))
 		label = ""
 	}
+	if isAbridged(point) {
+		p.field(label, "--format json gives every entry")
+	}
+}
+
+// mostShown is the most numbers of a list that are all printed. They take about ten lines.
+const mostShown = 64
+
+func countNumbers(v wire.Value) (count int) {
+	for _, item := range v.Items {
+		count += max(countNumbers(item), 1)
+	}
+	return count
+}
+
+func isAbridged(point wire.Point) bool {
+	return slices.ContainsFunc(point, func(a wire.Assignment) bool { return abridged(a.Value) != a.Value.String() })
+}
+
+// abridged leaves out the middle of a long list, which has no formula if it is still a list here.
+func abridged(v wire.Value) string {
+	const first, last = 3, 1
+	if countNumbers(v) <= mostShown {
+		return v.String()
+	}
+	var items []string
+	for i, item := range v.Items {
+		if left := len(v.Items) - first - last; left < 2 || i < first || i >= first+left {
+			items = append(items, abridged(item))
+		} else if i == first {
+			items = append(items, fmt.Sprintf("... %d more ...", left))
+		}
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }
 
 func (p *checkScreen) sides(label, link string, lhs, rhs *wire.Enclosure) {
