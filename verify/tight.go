@@ -12,7 +12,7 @@ import (
 // takes an interior-point method about a tenth of a second, and the last is for chains, which are solved in order.
 var tightSizes = []int{6, 16, 40, 520}
 
-// fullyTight is the number of hypotheses from which the search gets half the budget. With fewer, climbs have mostly done its work.
+// fullyTight is the number of hypotheses from which each search gets a quarter of the budget. With fewer, climbs have mostly done its work.
 const fullyTight = 16
 
 // searchTight looks where many hypotheses are equalities at once, and on equations that the other searches could not solve.
@@ -45,7 +45,8 @@ func (c *checker) searchTight(ctx context.Context, found *findings) error {
 	if len(tasks) == 0 {
 		return nil
 	}
-	err := c.searchShapes(ctx, stageTight, spread(tasks, 2), c.budget().Divide(2*fullyTight).Times(min(most, fullyTight)), search.Tight, found)
+	tasks = spread(tasks, 2)
+	err := c.searchShapes(ctx, stageTight, tasks, c.budget().Divide(4*fullyTight).Times(len(tasks)*min(most, fullyTight)), search.Tight, found)
 	if err == nil && found.counterexample != nil {
 		return c.trySmallerShapes(ctx, c.liveShapes(), found)
 	}

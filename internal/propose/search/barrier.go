@@ -26,14 +26,14 @@ type barrier struct {
 	// The level is the last unknown of a step.
 	hessian, damped *mat.SymDense
 	factors         mat.Cholesky
-	descent, step   *mat.VecDense
-	pulls           []float64
 	damping         float64
+	// diagonal is the Hessian's, without the curvature of the slacks. pulls and stiffnesses are those of each wall.
+	diagonal, pulls, stiffnesses []float64
 }
 
 const (
-	// mostBarrierAxes keeps a step, which is cubic in the coordinates, to about a millisecond.
-	mostBarrierAxes = 96
+	// mostBarrierAxes keeps a step, which is cubic in the coordinates, to a few milliseconds.
+	mostBarrierAxes = 256
 	// barrierSpeedup is about how many of its operations, which need no draws and no error estimates, take as long as one of a search's.
 	barrierSpeedup = 8
 	// firstPathOverdraft lets one path reach its end in a large problem.
@@ -42,67 +42,108 @@ const (
 	mostPaths = 8
 )
 
-// followBarriers follows paths from random starts, toward each conclusion in turn.
+// followBarriers follows paths toward each conclusion in turn: from the start that a relaxation gives, and from random ones.
 func (sr *searcher) followBarriers() {
 	allowed, conclusions, spent := barrierSpeedup*sr.budget.Work, sr.scorer.conclusions, int64(0)
 	known, first := map[int]*slacks{}, sr.rng.IntN(len(conclusions))
 	for path := 0; path < mostPaths && spent < allowed && !sr.isOver(); path++ {
 		at := conclusions[(first+path/2)%len(conclusions)]
-		if _, ok := known[at]; !ok {
-			known[at] = sr.newSlacks(at)
+		s, isKnown := known[at]
+		if !isKnown {
+			s = sr.newSlacks(at)
 		}
-		if s := known[at]; s != nil {
-			before := s.spent()
-			if b := sr.newBarrier(s); b != nil {
-				b.follow([...]criterion{byRatio, byDifference}[path%2], before+firstPathOverdraft*allowed-spent)
+		if known[at] = s; s == nil {
+			continue
+		}
+		before, left := s.spent(), firstPathOverdraft*allowed-spent
+		if !isKnown {
+			if b := sr.nearBarrier(s, sr.relaxedStart(s, left)); b != nil {
+				b.follow(byRatio, s.spent()+left)
 			}
-			spent += s.spent() - before
 		}
+		if b := sr.randomBarrier(s); b != nil {
+			b.follow([...]criterion{byRatio, byDifference}[path%2], s.spent()+left)
+		}
+		spent += s.spent() - before
 	}
 }
 
 const (
 	// startAttempts allows for hypotheses that are undefined at many points.
 	startAttempts = 8
-	// startInset is the share of a unit by which a start keeps off the box.
+	// startInset is the share of a unit by which a random start keeps off the box.
 	startInset = 0.01
 	// firstSoftness makes each wall so wide at first that a good part of a unit's move is needed to cross it.
 	firstSoftness = 0.3
+	// nearReach and nearInset keep a path by a start that is about right, which may lie on the box.
+	nearReach, nearInset = 0.1, 1e-5
 )
 
-// newBarrier starts at a random point. An infinite end is cut at 3 to 100 times the size of the start.
-func (sr *searcher) newBarrier(s *slacks) *barrier {
-	n, reach := len(s.free), sr.drawer.decades(0.5, 2)
-	b := &barrier{
-		slacks: s, sr: sr, lo: make([]float64, n), hi: make([]float64, n), softness: make([]float64, len(s.gaps)), pulls: make([]float64, len(s.gaps)),
-		hessian: mat.NewSymDense(n+1, nil), damped: mat.NewSymDense(n+1, nil), descent: mat.NewVecDense(n+1, nil), step: mat.NewVecDense(n+1, nil),
+// randomBarrier starts at a random point. An infinite end is cut at 3 to 100 times the size of the start.
+func (sr *searcher) randomBarrier(s *slacks) (b *barrier) {
+	for attempt := 0; attempt < startAttempts && b == nil; attempt++ {
+		b = sr.newBarrier(s, sr.ordinaryPoint(), sr.drawer.decades(0.5, 2), startInset)
 	}
-	s.margin = 0
-	for attempt, finite := 0, false; !finite; attempt, finite = attempt+1, s.measure() {
-		if attempt == startAttempts {
-			return nil
-		}
-		copy(s.inputs, sr.ordinaryPoint())
-		for k, i := range s.free {
-			a, x := &sr.coords.axes[i], s.inputs[i]
-			if b.lo[k], b.hi[k] = a.from, a.to; math.IsInf(a.from, 0) {
-				b.lo[k] = x - reach*max(1, math.Abs(x))
-			}
-			if math.IsInf(a.to, 0) {
-				b.hi[k] = x + reach*max(1, math.Abs(x))
-			}
-			s.inputs[i] = min(max(x, b.lo[k]+startInset*b.unit(k)), b.hi[k]-startInset*b.unit(k))
-		}
+	if b == nil {
+		return nil
 	}
-	b.findSlopes()
-	for row, slopes := range s.slopes {
-		for k, slope := range slopes {
-			b.softness[row] = math.Hypot(b.softness[row], firstSoftness*slope*b.unit(k))
-		}
-		b.softness[row] = max(b.softness[row], firstSoftness*math.Abs(s.values[row]), math.Ldexp(1, tinyExponent/4))
+	for row, slack := range s.values {
+		b.softness[row] = max(firstSoftness*b.steepness(row), firstSoftness*math.Abs(slack))
 	}
 	b.weight = 1 / slices.Max(b.softness[s.hypotheses:])
 	return b
+}
+
+// nearBarrier starts at a point, if there is one and the conclusion fails there, with a weight at which the walls take only half of that violation.
+func (sr *searcher) nearBarrier(s *slacks, start []float64) *barrier {
+	b := sr.newBarrier(s, start, nearReach, nearInset)
+	if b == nil || !(slices.Min(s.values[s.hypotheses:]) > 0) {
+		return nil
+	}
+	b.weight = 2 * float64(len(s.values)) / slices.Min(s.values[s.hypotheses:])
+	for row := range s.hypotheses {
+		b.softness[row] = b.steepness(row) / b.steepness(s.hypotheses) / b.weight
+	}
+	return b
+}
+
+// newBarrier has no walls yet. It is nil if there is no start, or a slack has no value there.
+func (sr *searcher) newBarrier(s *slacks, start []float64, reach, inset float64) *barrier {
+	n, rows := len(s.free), len(s.gaps)
+	if start == nil {
+		return nil
+	}
+	b := &barrier{
+		slacks: s, sr: sr, lo: make([]float64, n), hi: make([]float64, n), diagonal: make([]float64, n+1),
+		softness: make([]float64, rows), pulls: make([]float64, rows), stiffnesses: make([]float64, rows),
+		hessian: mat.NewSymDense(n+1, nil), damped: mat.NewSymDense(n+1, nil),
+	}
+	copy(s.inputs, start)
+	for k, i := range s.free {
+		a := &sr.coords.axes[i]
+		x := a.clamp(start[i])
+		if b.lo[k], b.hi[k] = a.from, a.to; math.IsInf(a.from, 0) {
+			b.lo[k] = x - reach*max(1, math.Abs(x))
+		}
+		if math.IsInf(a.to, 0) {
+			b.hi[k] = x + reach*max(1, math.Abs(x))
+		}
+		s.inputs[i] = min(max(x, b.lo[k]+inset*b.unit(k)), b.hi[k]-inset*b.unit(k))
+	}
+	if s.margin = 0; !s.measure() {
+		return nil
+	}
+	b.findSlopes()
+	return b
+}
+
+// steepness is about how much a slack changes over a unit's move. It is never 0.
+func (b *barrier) steepness(row int) float64 {
+	steepness := math.Ldexp(1, tinyExponent/4)
+	for k, slope := range b.slopes[row] {
+		steepness = math.Hypot(steepness, slope*b.unit(k))
+	}
+	return steepness
 }
 
 func (b *barrier) unit(k int) float64 {
@@ -110,8 +151,8 @@ func (b *barrier) unit(k int) float64 {
 }
 
 const (
-	// softStages shrink the walls by softnessFall each, to about a millionth, before the hypotheses count as out of reach.
-	softStages, softnessFall = 12, 3
+	// softStages shrink the walls by softnessFall each, to about 1e-8, before the hypotheses count as out of reach.
+	softStages, softnessFall = 17, 3
 	// hardStages raise the weight by weightRise each, to eleven digits in all.
 	hardStages, weightRise = 14, 6
 	// hardness is how many widths of its wall a hypothesis that is met keeps from failing. It leaves four after the weight has risen.
@@ -149,7 +190,8 @@ func (b *barrier) follow(by criterion, lastWork int64) {
 		for row, slack := range b.values[:b.hypotheses] {
 			b.softness[row] = min(b.softness[row], slack/hardness)
 		}
-		if widenings < mostWidenings && b.widenBox() {
+		// A ratio is often the same at every scale, and then presses on any box.
+		if by == byDifference && widenings < mostWidenings && b.widenBox() {
 			b.weight, widenings = b.weight/boxGrowth, widenings+1
 		} else {
 			b.weight, hard = b.weight*weightRise, hard+1

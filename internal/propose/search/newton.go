@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -42,11 +43,11 @@ func (b *barrier) findSlopes() {
 	b.differentiate()
 }
 
-// assemble finds the Hessian and the direction of descent, and returns the Hessian's diagonal without the curvature of the slacks.
-func (b *barrier) assemble() (diagonal []float64) {
+// assemble finds the Hessian, and returns the direction of steepest descent.
+func (b *barrier) assemble() (descent []float64) {
 	n, h := len(b.free), b.hessian.RawSymmetric()
 	clear(h.Data)
-	descent := b.descent.RawVector().Data
+	descent = make([]float64, n+1)
 	for k, i := range b.free {
 		below, above := 1/(b.inputs[i]-b.lo[k]), 1/(b.hi[k]-b.inputs[i])
 		descent[k], h.Data[k*h.Stride+k] = below-above, below*below+above*above
@@ -56,7 +57,7 @@ func (b *barrier) assemble() (diagonal []float64) {
 	for row, slack := range b.values {
 		_, pull, stiffness := wall(slack+b.levelOf(row, b.level), b.softness[row])
 		copy(slopes, b.slopes[row])
-		slopes[n], b.pulls[row] = b.levelOf(row, 1), pull
+		slopes[n], b.pulls[row], b.stiffnesses[row] = b.levelOf(row, 1), pull, stiffness
 		for k, slope := range slopes {
 			if slope == 0 {
 				continue
@@ -69,10 +70,10 @@ func (b *barrier) assemble() (diagonal []float64) {
 		}
 	}
 	for k := range n + 1 {
-		diagonal = append(diagonal, h.Data[k*h.Stride+k])
+		b.diagonal[k] = h.Data[k*h.Stride+k]
 	}
-	b.curvature(b.pulls, func(k, l int, second float64) { h.Data[k*h.Stride+l] -= second })
-	return diagonal
+	b.curvature(func(k, l int, seconds []float64) { h.Data[k*h.Stride+l] -= floats.Dot(b.pulls, seconds) })
+	return descent
 }
 
 const (
@@ -80,36 +81,73 @@ const (
 	leastDamping, dampingRatio, mostDamping = 1e-14, 5, 1e8
 	// factorOverhead is the work of a factorisation, however small.
 	factorOverhead = 4000
+	// cubePerWork allows for the speed of a factorisation's n^3/3 operations, which run in vector instructions.
+	cubePerWork = 12
 )
 
-// solve finds the step, with Marquardt's damping where the slacks curve the wrong way.
-func (b *barrier) solve(diagonal []float64) bool {
-	n := len(diagonal)
+// factorise finds the Hessian's factors, with Marquardt's damping where the slacks curve the wrong way.
+func (b *barrier) factorise() bool {
+	n := len(b.diagonal)
 	for b.damping = max(b.damping/(dampingRatio*dampingRatio), leastDamping); b.damping < mostDamping; b.damping *= dampingRatio {
 		// With a unit diagonal, the factorisation sees no ill condition that is only a matter of units.
 		for k := range n {
 			for l := k; l < n; l++ {
-				b.damped.SetSym(k, l, b.hessian.At(k, l)/math.Sqrt(diagonal[k]*diagonal[l]))
+				b.damped.SetSym(k, l, b.hessian.At(k, l)/math.Sqrt(b.diagonal[k]*b.diagonal[l]))
 			}
 			b.damped.SetSym(k, k, b.damped.At(k, k)+b.damping)
-			b.step.SetVec(k, b.descent.AtVec(k)/math.Sqrt(diagonal[k]))
 		}
-		b.work += int64(n*n*(n/3+wallWork) + factorOverhead)
+		b.work += int64(n*n*(n/cubePerWork+wallWork) + factorOverhead)
 		if total := mat.Sum(b.damped); math.IsNaN(total) || math.IsInf(total, 0) {
 			return false
 		}
-		if b.factors.Factorize(b.damped) && b.factors.SolveVecTo(b.step, b.step) == nil {
-			for k := range n {
-				b.step.SetVec(k, b.step.AtVec(k)/math.Sqrt(diagonal[k]))
-			}
+		if b.factors.Factorize(b.damped) && b.factors.Cond() < mat.ConditionTolerance {
 			return true
 		}
 	}
 	return false
 }
 
-// stepLengths are tried side by side. The first is no step, to compare with; the long ones undo damping.
-var stepLengths = [...]float64{0, 4, 2, 1, 0.7, 0.5, 0.3, 0.17, 0.1, 0.05, 0.02, 5e-3, 1e-3, 1e-4, 1e-5, 1e-6}
+// solve turns a force into the step that it causes.
+func (b *barrier) solve(force []float64) {
+	rescale := func() {
+		for k := range force {
+			force[k] /= math.Sqrt(b.diagonal[k])
+		}
+	}
+	rescale()
+	v := mat.NewVecDense(len(force), force)
+	_ = b.factors.SolveVecTo(v, v) // factorise has checked the condition, which is all that can go wrong
+	rescale()
+}
+
+// bendProbe is the share of a step over which the slacks' curvature along it is measured. Any is exact for a quadratic.
+const bendProbe = 0.1
+
+// bend is the second-order term of a path that keeps the slacks changing as they do at its start (geodesic acceleration).
+// A straight step leaves a curved wall so soon that it only creeps along.
+func (b *barrier) bend(step []float64) []float64 {
+	bend := make([]float64, len(step))
+	b.around(1, func(_, lane int) {
+		for k := range b.free {
+			b.shift(k, lane, bendProbe*step[k])
+		}
+	}, func(_, lane int) {
+		for row, slopes := range b.slopes {
+			excess := b.at(row, lane) - b.values[row] - bendProbe*floats.Dot(slopes, step[:len(slopes)])
+			force := -b.stiffnesses[row] * excess / (bendProbe * bendProbe)
+			floats.AddScaled(bend[:len(slopes)], force, slopes)
+			bend[len(slopes)] += b.levelOf(row, force)
+		}
+	})
+	b.solve(bend)
+	return bend
+}
+
+// moves are tried side by side, as shares of the step and of its bend. The first is no move, to compare with; the long ones undo damping.
+var moves = [...]struct{ straight, bent float64 }{
+	{0, 0}, {4, 0}, {2, 0}, {1, 0}, {0.7, 0}, {0.5, 0}, {0.3, 0}, {0.17, 0}, {0.1, 0}, {0.05, 0}, {0.02, 0}, {5e-3, 0}, {1e-3, 0}, {1e-4, 0}, {1e-5, 0}, {1e-6, 0},
+	{4, 16}, {2, 4}, {1, 1}, {0.7, 0.49}, {0.5, 0.25}, {0.3, 0.09}, {0.17, 0.0289}, {0.1, 0.01},
+}
 
 // centredGain is the gain of a Newton step near the central path: half the square of a decrement of about a quarter.
 const centredGain = 0.03
@@ -117,29 +155,36 @@ const centredGain = 0.03
 // newtonStep reports whether it gained enough for another step to be worth its cost.
 func (b *barrier) newtonStep() bool {
 	b.findSlopes()
-	if !b.solve(b.assemble()) {
+	step, n := b.assemble(), len(b.free)
+	if !b.factorise() {
 		return false
 	}
-	step, n := b.step.RawVector().Data, len(b.free)
-	var heights [len(stepLengths)]float64
-	best := 0
-	b.around(len(stepLengths), func(point, lane int) {
-		for k := range n {
-			b.shift(k, lane, stepLengths[point]*step[k])
+	b.solve(step)
+	bend := b.bend(step)
+	change := func(move, k int) float64 {
+		if m := moves[move]; m.bent > 0 { // the bend is NaN if its probe left the domain
+			return m.straight*step[k] + m.bent*bend[k]
 		}
-	}, func(point, lane int) {
-		length := stepLengths[point]
-		height := b.weight * length * step[n]
+		return moves[move].straight * step[k]
+	}
+	var heights [len(moves)]float64
+	best := 0
+	b.around(len(moves), func(move, lane int) {
+		for k := range n {
+			b.shift(k, lane, change(move, k))
+		}
+	}, func(move, lane int) {
+		height := b.weight * change(move, n)
 		for k, i := range b.free {
-			x := b.inputs[i] + length*step[k]
+			x := b.inputs[i] + change(move, k)
 			height -= math.Log((x - b.lo[k]) * (b.hi[k] - x))
 		}
 		for row, softness := range b.softness {
-			h, _, _ := wall(b.at(row, lane)+b.levelOf(row, b.level+length*step[n]), softness)
+			h, _, _ := wall(b.at(row, lane)+b.levelOf(row, b.level+change(move, n)), softness)
 			height += h
 		}
-		if heights[point] = height; height < heights[best] {
-			best = point
+		if heights[move] = height; height < heights[best] {
+			best = move
 		}
 		b.work += int64(wallWork * (n + len(b.softness)))
 	})
@@ -147,8 +192,8 @@ func (b *barrier) newtonStep() bool {
 		return false
 	}
 	for k, i := range b.free {
-		b.inputs[i] += stepLengths[best] * step[k]
+		b.inputs[i] += change(best, k)
 	}
-	b.level += stepLengths[best] * step[n]
+	b.level += change(best, n)
 	return b.measure() && heights[0]-heights[best] > centredGain
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
@@ -40,7 +41,7 @@ func (sr *searcher) newSlacks(conclusionAt int) *slacks {
 			roots = append(roots, gapOf(cond.node))
 		}
 	}
-	roots = sr.withoutIdentities(roots)
+	roots = c.withoutIdentities(roots, sr.rng)
 	if s.hypotheses = len(roots); s.hypotheses == 0 {
 		return nil
 	}
@@ -75,20 +76,20 @@ func (sr *searcher) newSlacks(conclusionAt int) *slacks {
 }
 
 // withoutIdentities drops the gaps that are 0, up to rounding, at each of some random points. No point has room in those.
-func (sr *searcher) withoutIdentities(roots []expr.Node) (kept []expr.Node) {
+func (c *coordinateMap) withoutIdentities(roots []expr.Node, rng *rand.Rand) (kept []expr.Node) {
 	const points = 8
-	floats := floateval.Estimates(machine.Compile(sr.coords.g, roots...))
+	floats, d := floateval.Estimates(machine.Compile(c.g, roots...)), &drawer{rng: rng}
 	for lane := range points {
-		x := sr.ordinaryPoint()
 		for i := range floats.Inputs() {
-			floats.Input(i)[lane] = sr.input(x, i)
+			if floats.Input(i)[lane] = rng.Float64(); i < len(c.axes) {
+				floats.Input(i)[lane] = d.value(&c.axes[i], ordinary)
+			}
 		}
 	}
-	floats.Done = sr.ctx.Done()
 	floats.Run(points)
 	for k, root := range roots {
 		for lane := range points {
-			if !(math.Abs(floats.Value(k)[lane]) <= floateval.Doubt*floats.Error(k)[lane]) {
+			if noise := floateval.Doubt * floats.Error(k)[lane]; !(math.Abs(floats.Value(k)[lane]) <= noise) || math.IsInf(noise, 0) {
 				kept = append(kept, root)
 				break
 			}
@@ -170,8 +171,11 @@ func (s *slacks) differentiate() {
 	})
 }
 
-// curvature calls add with the second derivatives of a weighted sum of the slacks, for k <= l. It follows differentiate.
-func (s *slacks) curvature(weights []float64, add func(k, l int, second float64)) {
+// mostPairs, those of a hundred coordinates, keeps their second differences to some milliseconds.
+const mostPairs = 5050
+
+// curvature calls read with the second derivatives of the slacks, for k <= l, unless there are too many. It follows differentiate.
+func (s *slacks) curvature(read func(k, l int, seconds []float64)) {
 	var pairs [][2]int
 	for k := range s.free {
 		for l := k; l < len(s.free) && s.curved[k]; l++ {
@@ -180,15 +184,20 @@ func (s *slacks) curvature(weights []float64, add func(k, l int, second float64)
 			}
 		}
 	}
+	if len(pairs) > mostPairs {
+		return
+	}
+	seconds := make([]float64, len(s.gaps))
 	s.around(len(pairs), func(point, lane int) {
 		for _, k := range pairs[point] {
 			s.shift(k, lane, s.steps[k])
 		}
 	}, func(point, lane int) {
-		k, l, total := pairs[point][0], pairs[point][1], 0.0
-		for row, weight := range weights {
-			total += weight * ((s.at(row, lane) - s.ahead[k][row]) - (s.ahead[l][row] - s.values[row]))
+		k, l := pairs[point][0], pairs[point][1]
+		scale := 1 / (s.steps[k] * s.steps[l])
+		for row := range seconds {
+			seconds[row] = scale * ((s.at(row, lane) - s.ahead[k][row]) - (s.ahead[l][row] - s.values[row]))
 		}
-		add(k, l, total/(s.steps[k]*s.steps[l]))
+		read(k, l, seconds)
 	})
 }

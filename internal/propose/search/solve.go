@@ -12,6 +12,9 @@ import (
 // mostEquations bounds the work, as each solution is put into all the other conditions.
 const mostEquations = 512
 
+// mostCheckedEquations is enough for the sums of a matrix of side 32. To check each link of a recurrence would cost the square of its length.
+const mostCheckedEquations = 64
+
 // solveEqualities removes each equality hypothesis that can be solved for a
 // coordinate, and reports whether there was a choice in doing so.
 func (c *coordinateMap) solveEqualities(rng *rand.Rand) (solved bool) {
@@ -31,6 +34,11 @@ func (c *coordinateMap) solveEqualities(rng *rand.Rand) (solved bool) {
 	for _, fromEnd := range equations[:min(len(equations), mostEquations)] {
 		node := c.conditions[len(c.conditions)-fromEnd].node
 		if !g.Op(node).IsComparison() {
+			continue
+		}
+		// The last of a matrix's row and column sums follows from the others. To solve it would divide by 0.
+		if solved && len(equations) <= mostCheckedEquations && !c.hasObjects && c.withoutIdentities([]expr.Node{g.Sub(g.Arg(node, 0), g.Arg(node, 1))}, rng) == nil {
+			c.conditions[len(c.conditions)-fromEnd].node = g.Bool(true)
 			continue
 		}
 		unknowns := c.shuffledUnknowns(g.Arg(node, 0), g.Arg(node, 1), rng)
