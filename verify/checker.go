@@ -59,6 +59,8 @@ type checker struct {
 	table *located
 	// far is what the search of large sizes saw.
 	far far.Report
+	// trends are those of the variables that end sums.
+	trends []search.Trend
 }
 
 func lowered(c *theory.Claim) *instance.Claim { return (*instance.Claim)(c) }
@@ -231,7 +233,7 @@ func (c *checker) check(ctx context.Context) (Result, error) {
 	c.offerFarPoint()
 	r, err := c.unrefuted(ctx, attempt)
 	if r.Verdict == Survived {
-		r.Coverage, r.Warnings = coverage, append(r.Warnings, c.closingWarning()...)
+		r.Coverage, r.Warnings = coverage, append(r.Warnings, c.farWarning()...)
 	}
 	return r, err
 }

@@ -10,7 +10,7 @@ import (
 func (c *checker) coverage() *wire.Coverage {
 	var names []string
 	sizes, choices := map[string][]int{}, map[string][]string{}
-	for _, s := range c.liveShapes() {
+	for _, s := range slices.DeleteFunc(c.liveShapes(), func(s *shape) bool { return s.tooLarge }) {
 		for _, f := range s.chosen.Fixed() {
 			if !slices.Contains(names, f.Name) {
 				names = append(names, f.Name)

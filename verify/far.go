@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
+	"github.com/lemmacheck/lemmacheck/internal/lang/syntax"
 	"github.com/lemmacheck/lemmacheck/internal/propose/far"
 	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
@@ -19,6 +21,9 @@ import (
 // searchFar follows the trends of a claim that was not proved to sizes beyond those of its shapes.
 func (c *checker) searchFar(ctx context.Context, found *findings) (err error) {
 	c.far, err = c.explore(ctx, far.Options{Trials: c.options.Trials}, found)
+	for _, trend := range c.trends {
+		c.far.Closing = cmp.Or(c.far.Closing, far.ClosingOf(trend))
+	}
 	return err
 }
 
@@ -129,7 +134,7 @@ func (c *checker) replaceLongPoint(ctx context.Context, found *findings) error {
 	}
 	var better findings
 	doubt := c.doubt
-	_, err := c.explore(ctx, far.Options{Trials: c.options.Trials / divisor, Largest: stretch * entries}, &better)
+	_, err := c.explore(ctx, far.Options{Trials: c.options.Trials / divisor, Largest: stretch * entries, OnlyFormulas: true}, &better)
 	if c.doubt = doubt; better.counterexample == nil {
 		return err
 	}
@@ -157,8 +162,12 @@ func (c *checker) offerFarPoint() {
 	}
 }
 
-func (c *checker) closingWarning() []string {
+// farWarning says why a survivor may yet fail at a large size.
+func (c *checker) farWarning() []string {
+	fault, isFaulty := errors.AsType[*syntax.Error](c.far.Fault)
 	switch closing := c.far.Closing; {
+	case isFaulty:
+		return []string{fmt.Sprintf("line %d has an error at a larger size: %s", fault.Pos.Line(), fault.Cause)}
 	case closing == nil:
 		return nil
 	case closing.Crossing == "":

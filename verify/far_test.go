@@ -47,3 +47,31 @@ func TestATimeoutStopsTheDecisionAtAPoint(t *testing.T) {
 		t.Errorf("got %s %s", r.Verdict, r.Reason)
 	}
 }
+
+func TestAFalseStepIsRefutedAtALargeSize(t *testing.T) {
+	r := check(t, "claim c; for k in 1..inf, p in simplex(k); have entropy(p) <= 6; show p[1] <= 1", verify.Options{Trials: 20_000})
+	if step := r.Steps[0]; step.Verdict != verify.Refuted || step.Point.Texts()["k"] != "404" {
+		t.Errorf("the step is %s at %.200s", step.Verdict, step.Point)
+	}
+}
+
+func TestTightenFollowsAPatternToTheLargestSize(t *testing.T) {
+	results, err := verify.Tighten(t.Context(), parse(t, "claim c; for d in 1..900, v in vector(d, [-1, 1]); const C = 20; show sum(v)^3 <= C*d^2"), verify.Options{Trials: 20_000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := results[0].Constant; c.Point.String() != "d = 900, v = [1 for i in 1..900]" || *c.Witnessed != "900" || c.Detail != "" {
+		t.Errorf("got %s at %.200s; %s", *c.Witnessed, c.Point, c.Detail)
+	}
+}
+
+func TestAFaultAtALateSizeIsReported(t *testing.T) {
+	r := check(t, "claim c; for T in 0..inf; seq y[1] = x[T]; seq y[2] = 1; seq x[0] = 0; seq x[t + 1] = if(t > 500, y[2], 0); show y[1] == y[1]; witness T = 600", verify.Options{Trials: 4000})
+	if r.Reason != wire.Undefined || !strings.Contains(r.Detail, "not an earlier term") {
+		t.Errorf("got %s %s: %s", r.Verdict, r.Reason, r.Detail)
+	}
+	r = check(t, "claim c; for T in 1..inf, z in [0, 1]; seq w[0] = z; seq w[t + 1] = if(t < 400, w[t], [1, 2]); show sum(w[T]) <= 1", verify.Options{Trials: 20_000})
+	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "needs equal shapes") {
+		t.Errorf("got %s with the warnings %q", r.Verdict, r.Warnings)
+	}
+}

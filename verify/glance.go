@@ -91,16 +91,19 @@ func (c *checker) hunt(ctx context.Context, found *findings) (early *proofAttemp
 }
 
 // replaceTable searches all the shapes for a formula, which tells a reader more than the table that refutes the claim.
+// Those that are no larger than the table come first.
 func (c *checker) replaceTable(ctx context.Context, found *findings) error {
 	if !c.table.problem.Rereads {
 		return nil
 	}
 	var simpler findings
 	err := c.lowerShapes(ctx, c.claim.Lower)
-	if err == nil {
-		table := c.table.write()
-		c.shapes = slices.DeleteFunc(c.shapes, func(s *shape) bool { return s.dwarfs(table) })
-		err = c.search(ctx, &simpler)
+	table, all := c.table.write(), c.shapes
+	for _, longest := range []func(size int) int{func(size int) int { return size }, stretched} {
+		if err == nil && simpler.counterexample == nil {
+			c.shapes = slices.DeleteFunc(slices.Clone(all), func(s *shape) bool { return s.passes(table, longest) })
+			err = c.search(ctx, &simpler)
+		}
 	}
 	if err == nil && simpler.counterexample == nil {
 		_, err = c.tryTable(ctx, c.table.write(), &simpler)
@@ -115,11 +118,14 @@ func (c *checker) replaceTable(ctx context.Context, found *findings) error {
 // Hundreds of steps take seconds to certify, and tell a reader no more.
 const tableStretch, smallSize = 4, 16
 
-func (s *shape) dwarfs(table wire.Point) bool {
+func stretched(size int) int { return max(tableStretch*size, smallSize) }
+
+// passes reports whether a size of the shape is above the longest that the table's own allows.
+func (s *shape) passes(table wire.Point, longest func(size int) int) bool {
 	return slices.ContainsFunc(table, func(a wire.Assignment) bool {
 		size, isFixed := s.chosen.Integer(a.Name)
 		own, err := strconv.Atoi(a.Value.Text)
-		return isFixed && err == nil && size > max(tableStretch*own, smallSize)
+		return isFixed && err == nil && size > longest(own)
 	})
 }
 

@@ -169,7 +169,7 @@ func (c *checker) persist(ctx context.Context, found *findings) error {
 }
 
 func unexhausted(shapes []*shape) []*shape {
-	return slices.DeleteFunc(slices.Clone(shapes), func(s *shape) bool { return s.exhausted })
+	return slices.DeleteFunc(slices.Clone(shapes), func(s *shape) bool { return s.exhausted || s.tooLarge })
 }
 
 // spread repeats a short list of shapes, so that there is work for several cores.
@@ -191,9 +191,12 @@ func likeliest(shapes []*shape) []*shape {
 }
 
 func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, budget search.Budget, depth search.Depth, found *findings) error {
-	outcomes := make([]search.Outcome, len(tasks))
+	outcomes, tooLarge := make([]search.Outcome, len(tasks)), make([]bool, len(tasks))
 	last, err := c.cores.first(ctx, len(tasks), func(ctx context.Context, i int) (stop bool, err error) {
 		outcomes[i], err = search.Run(ctx, tasks[i].problem, c.stream(s, uint64(i)), budget.Divide(len(tasks)), depth)
+		if err != nil && ctx.Err() == nil && len(c.shapes) > 1 && tasks[i] != c.shapes[0] { // its formulas passed a limit, where a simpler shape's may not
+			tooLarge[i], err = true, nil
+		}
 		return outcomes[i].Counterexample != nil, c.placed(err)
 	})
 	if err != nil {
@@ -201,12 +204,12 @@ func (c *checker) searchShapes(ctx context.Context, s stage, tasks []*shape, bud
 	}
 	for i, out := range outcomes[:min(last+1, len(tasks))] {
 		task := tasks[i]
-		if !task.exhausted {
+		if task.tooLarge = task.tooLarge || tooLarge[i]; !task.exhausted {
 			c.tally.Add(out.Tally)
 		}
 		task.distinct.Merge(out.Distinct)
 		c.unsettled.note(task.problem, out.Unsettled)
-		c.beyondRules = cmp.Or(c.beyondRules, out.BeyondRules)
+		c.beyondRules, c.trends = cmp.Or(c.beyondRules, out.BeyondRules), append(c.trends, out.Trends...)
 		if found.undefined == nil {
 			found.note(task.problem, nil, c.standing(ctx, c.claim, task.problem, out.Undefined, certify.Undefined))
 		}

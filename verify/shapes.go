@@ -17,7 +17,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
-// mostNodes bounds the graphs of all the shapes of a claim together.
+// mostNodes bounds the graphs of all the shapes of a claim together. A sample of the shapes gets half, which holds vectors of up to 128 entries.
 const mostNodes = 600_000
 
 // nodesPerVariable is about the memory that a search keeps for a variable. It limits shapes that are only a sample.
@@ -25,6 +25,9 @@ const nodesPerVariable = 16
 
 // mostDrawnNodes bounds the shapes of a sample that are not among the simplest. Each gets few trials, and patterns serve large ones better.
 const mostDrawnNodes = mostNodes / 6
+
+// mostSampledNodes leaves a shape out of a sample, if the search's formulas for its margins might pass the limit on a graph.
+const mostSampledNodes = expr.MaxNodes / 4
 
 // fewShapes is how many of the simplest shapes a step, or a constant at first, is searched at, if they cannot all be.
 // That has each smooth family in one dimension.
@@ -41,6 +44,8 @@ type shape struct {
 	distinct        search.Passes
 	margin          float64
 	exhausted       bool
+	// tooLarge says that it could be lowered, but not searched.
+	tooLarge bool
 }
 
 func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*problem.Problem, error)) error {
@@ -54,19 +59,26 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 		listed = joint.Shapes(ctx, c.claim, listed, cover.MostShapes, c.options.Trials, c.stream(stageShapes, 1))
 	}
 	shapes, refusals := make([]*shape, len(listed)), make([]error, len(listed))
-	// The simplest shapes alternate with the largest, in case there is no room for them all.
+	// The simplest shapes alternate with the largest, in case there is no room for them all. Of a sample they
+	// come first, as a few large ones could take all the room, and patterns serve those better.
 	const batch = 8
-	order := make([]int, len(listed))
-	for k := range order {
-		order[k] = k - k/4
-		if k%4 == 3 {
-			order[k] = len(listed) - 1 - k/4
-		}
-	}
 	nodes, drawnNodes := 0, 0
 	isDrawn := func(i int) bool { return !all && i >= cover.MostShapes/2 }
+	order := make([]int, len(listed))
+	for k := range order {
+		switch {
+		case isDrawn(k):
+			order[k] = len(listed) - 1 - (k - cover.MostShapes/2)
+		case !all:
+			order[k] = k
+		case k%4 == 3:
+			order[k] = len(listed) - 1 - k/4
+		default:
+			order[k] = k - k/4
+		}
+	}
 	for part := range slices.Chunk(order, batch) {
-		if nodes > mostNodes {
+		if nodes > mostNodes || !all && nodes > mostNodes/2 {
 			break
 		} else if drawnNodes > mostDrawnNodes {
 			part = slices.DeleteFunc(part, isDrawn)
@@ -76,6 +88,8 @@ func (c *checker) lowerShapes(ctx context.Context, build func(instance.Shape) (*
 			p, err := build(listed[i])
 			if instance.IsLimit(err) {
 				refusals[i] = err
+				return nil
+			} else if err == nil && !all && i > 0 && p.Graph.Len() > mostSampledNodes {
 				return nil
 			}
 			shapes[i] = &shape{name: listed[i].String(), chosen: listed[i], problem: p, margin: math.Inf(1)}

@@ -28,6 +28,9 @@ func (c *checker) mostTellingFirst() []*shape {
 // tightestStep is the conclusion whose sides are nearest in ratio. An equation comes after the others, and 0 <= 0 last.
 func tightestStep(p *problem.Problem, j certify.Judgement) (tightest int) {
 	const mostCompared = 8
+	if first := slices.IndexFunc(p.Steps, isShow); first >= 0 && first == p.LastShow() {
+		return first // the sides of a long sum take seconds
+	}
 	var least *big.Float
 	compared := 0
 	for i, step := range p.Steps {

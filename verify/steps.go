@@ -107,7 +107,9 @@ func (c *checker) judgePart(ctx context.Context, s *steps, step int, part *insta
 		a, err = c.argue(ctx, s, step, own, &found)
 	}
 	if own.options = c.options; err == nil && found == (findings{}) && !a.proved && !a.conditional {
-		err = own.search(ctx, &found)
+		if err = own.search(ctx, &found); err == nil && found == (findings{}) {
+			err = own.searchFar(ctx, &found)
+		}
 	}
 	if err != nil || found == (findings{}) {
 		return a, fault, err

@@ -24,6 +24,8 @@ type tightener struct {
 	best      *search.Refutation
 	bestShape int
 	pushes    uint64
+	// stop names the sizes of the best point, if the search had to stop there.
+	stop string
 }
 
 func (c *checker) tighten(ctx context.Context) (Result, error) {
@@ -61,7 +63,7 @@ func (c *checker) bracket(ctx context.Context, r Result, few bool) (_ Result, er
 	}
 	t.shapes = slices.DeleteFunc(t.shapes, (*shape).isEmpty)
 	for _, s := range t.shapes {
-		t.sharpeners, t.reached = append(t.sharpeners, search.NewSharpener(s.problem)), append(t.reached, nil)
+		t.sharpeners, t.reached = append(t.sharpeners, search.NewSharpener(s.problem, nil)), append(t.reached, nil)
 	}
 	stated, ok := constantValue(r.Constant.Stated)
 	if !ok {
@@ -71,6 +73,9 @@ func (c *checker) bracket(ctx context.Context, r Result, few bool) (_ Result, er
 		return r, err
 	}
 	settled, err := t.sharpen(ctx)
+	if err == nil && !few {
+		err = t.sharpenFar(ctx)
+	}
 	if err == nil {
 		err = t.record(ctx, r.Constant, settled)
 	}
@@ -215,6 +220,8 @@ func (t *tightener) record(ctx context.Context, constant *wire.Constant, settled
 		return nil
 	case t.best.Limit == nil:
 		constant.Detail = failsThroughout
+	case t.stop != "":
+		constant.Detail = "the value was still moving at " + t.stop + ", the largest size that was tried, so there may be no best value"
 	case !settled:
 		constant.Detail = "the search was still gaining when it stopped, so there may be no best value"
 	}

@@ -151,6 +151,14 @@ func (b lengthBracket) try(ctx context.Context, value int) (valid bool, err erro
 	if err == nil && found.counterexample == nil && len(other.claim.Resolved().Variables) == 0 {
 		other.admissibleExample(ctx, &found) // the search leaves its one point to the verdict
 	}
+	if err == nil {
+		other.options = b.options // patterns cost little at one size
+	}
+	if err == nil && found.counterexample != nil {
+		err = other.replaceLongPoint(ctx, &found)
+	} else if err == nil && !other.isProved {
+		err = other.searchFar(ctx, &found)
+	}
 	var refutation *Result
 	if err == nil && found.counterexample != nil {
 		refutation = new(Result)

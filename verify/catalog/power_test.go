@@ -18,6 +18,8 @@ import (
 
 var wholePower = flag.Bool("power", false, "strengthen every true claim of the catalog and the examples, which takes minutes")
 
+var onlyPower = flag.String("only", "", "with -power, take only these claims, separated by commas")
+
 // The search that measures a claim, and the one that is put to the test, share no random numbers.
 const measuringSeed, testedSeed = 101, 1
 
@@ -46,7 +48,8 @@ func TestPower(t *testing.T) {
 	}
 	claims := slices.DeleteFunc(slices.Concat(theory.Catalog(), examples), func(c *theory.Claim) bool {
 		expect := info(c).Expect
-		return expect != resolve.ExpectHolds && expect != resolve.ExpectProved || !*wholePower && !slices.Contains(sampled, c.ID())
+		return expect != resolve.ExpectHolds && expect != resolve.ExpectProved || !*wholePower && !slices.Contains(sampled, c.ID()) ||
+			*onlyPower != "" && !slices.Contains(strings.Split(*onlyPower, ","), c.ID())
 	})
 	for _, c := range claims {
 		showing(t, c, "0 <= 1") // a text that cannot be edited is better known before minutes of searching
@@ -81,7 +84,7 @@ func TestPower(t *testing.T) {
 	}
 	for _, way := range []string{bySharp, byLoose, byGrowth} {
 		t.Logf("of %d claims, %d were strengthened %s, and %d of those refuted", len(claims), made[way], way, caught[way])
-		if made[way] == 0 || float64(caught[way]) < leastShare*float64(made[way]) {
+		if made[way] == 0 && *onlyPower == "" || float64(caught[way]) < leastShare*float64(made[way]) {
 			t.Errorf("too few were caught")
 		}
 	}

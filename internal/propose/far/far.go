@@ -26,7 +26,11 @@ type Options struct {
 	Trials int
 	// Largest, unless 0, limits the sizes.
 	Largest int
-	Rand    *rand.Rand
+	// OnlyFormulas leaves out the patterns whose points cannot be written as formulas.
+	OnlyFormulas bool
+	// Onward asks for the Lead of a failure, in place of its least size.
+	Onward bool
+	Rand   *rand.Rand
 	// Decide is given each point that seems to fail or to be undefined, and reports whether it does.
 	Decide func(*problem.Problem, problem.Point, certify.Status) bool
 }
@@ -41,6 +45,19 @@ type Report struct {
 	Closing *Closing
 	// Shown is the best point to show.
 	Shown Place
+	// Fault is an error in the claim that shows only at a large size.
+	Fault error
+	// Lead is set if Onward was, and a point failed.
+	Lead *Lead
+}
+
+// Lead is a pattern that fails the claim.
+type Lead struct {
+	Pattern pattern.Pattern
+	// Shapes has the largest that is cheap to search, and then the one that failed if that is smaller.
+	Shapes []instance.Shape
+	// Stop names the largest, as in "d = 100", if the domains go on past it.
+	Stop string
 }
 
 // Place is a point of a shape.
@@ -72,6 +89,8 @@ const (
 	firstSize = 8
 	// surveyDivisor and the next give the shares of the budget for the survey, and for lines that no trend leads along.
 	surveyDivisor, lastLookDivisor = 3, 8
+	// leadDivisor gives the share that a look at a Lead may cost. Its caller writes it out and decides it several times.
+	leadDivisor = 4
 	// mostPoints settles the few numbers of a pattern to about four digits.
 	mostPoints = 2000
 	// mostRejected ends the search after so many points that did not stand, as each is dear to decide.
@@ -90,6 +109,8 @@ type explorer struct {
 
 	refuted, sawUndefined bool
 	rejected              int
+	// isWary says that a point did not stand that met the hypotheses only within rounding. No more of those count.
+	isWary bool
 }
 
 // Search runs until Decide accepts a failing point, or no trend is left to follow.
@@ -136,8 +157,13 @@ func (e *explorer) advance(t *track, size, steps int) {
 	case !ok:
 		t.ended = true
 	case s.Status == certify.Fails:
-		t.ended = true
 		e.comeBack(t, failure{r.size, r.problem, s})
+		if t.ended = e.refuted || e.isWary || !s.Doubtful; !t.ended {
+			e.isWary = true
+			e.advance(t, size, steps)
+		} else if !e.refuted {
+			e.rejected++
+		}
 	case s.Status == certify.Undefined && !e.sawUndefined:
 		e.sawUndefined = true
 		e.Decide(r.problem, s.Against(e.ctx)[0], certify.Undefined)
@@ -150,7 +176,7 @@ func (e *explorer) advance(t *track, size, steps int) {
 
 func (e *explorer) look(t *track, r *rung, steps int) (s search.Sighting, ok bool) {
 	budget := search.Budget{Trials: min(steps/stepsPerPoint, mostPoints), Work: int64(steps) * operationsPerStep, Careful: 1}
-	s, err := t.follower.Look(e.ctx, r.problem, r.size, budget)
+	s, err := t.follower.Look(e.ctx, r.problem, r.size, budget, e.isWary)
 	e.steps -= stepsPerShape + r.nodes + stepsPerNode*s.Nodes + stepsPerPoint*s.Tally.Trials + int(s.Work/operationsPerStep)
 	return s, err == nil
 }
@@ -175,7 +201,7 @@ func (e *explorer) record(t *track, r *rung, s search.Sighting) {
 // closing describes the nearest trend that was still closing at the largest size of its line, where the domains go on.
 func (e *explorer) closing() *Closing {
 	t := e.best(func(t *track) bool {
-		if math.IsInf(t.steady, 1) && !t.falling || !t.line.goesPast(t.size()) {
+		if math.IsInf(t.steady(), 1) && !t.falling || !t.line.goesPast(t.size()) {
 			return false
 		}
 		return !slices.ContainsFunc(e.tracks, func(u *track) bool { return u.line == t.line && u.size() > t.size() }) && t.line.summits > 0
@@ -183,10 +209,29 @@ func (e *explorer) closing() *Closing {
 	if t == nil {
 		return nil
 	}
+	return t.closing(t.line.goesPast(int(min(t.steady(), farthestCrossing))))
+}
+
+// farthestCrossing is about the last whole number that floats can hold.
+const farthestCrossing = 1e15
+
+func (t *track) closing(mayCross bool) *Closing {
 	c := &Closing{At: t.line.name(float64(t.size()))}
 	// Two digits are as many as a trend can give.
-	if unit := math.Pow(10, math.Floor(math.Log10(t.steady))-1); t.steady < 1e15 && t.line.goesPast(int(t.steady)) {
-		c.Crossing = t.line.name(max(math.Round(t.steady/unit)*unit, float64(t.size()+1)))
+	if unit := math.Pow(10, math.Floor(math.Log10(t.steady()))-1); t.steady() < farthestCrossing && mayCross {
+		c.Crossing = t.line.name(max(math.Round(t.steady()/unit)*unit, float64(t.size()+1)))
 	}
 	return c
+}
+
+// ClosingOf describes the trend of a variable that only ends a sum, and so has no shapes. It is nil unless the margin was still closing.
+func ClosingOf(trend search.Trend) *Closing {
+	t := &track{line: &line{moving: []string{trend.Name}}, byMargins: noForecast, byMarks: noForecast}
+	for k, size := range trend.Sizes {
+		t.note(int(size), search.Sighting{Margins: trend.Margins[k : k+1]})
+	}
+	if math.IsInf(t.steady(), 1) && !t.falling {
+		return nil
+	}
+	return t.closing(t.steady() < trend.Last)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/lang/instance"
 	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
 
 func TestCrossingIsExactForPowersAndLogarithms(t *testing.T) {
@@ -78,12 +79,48 @@ func TestTheLeastSizeThatFailsIsFound(t *testing.T) {
 		"for T in 2..inf, v in vector(T, {0, 1}); show norm1(v[2..T] - v[1..T-1]) <= 300":                    "T = 302, v = [if((-1)^i < 0, ",
 		"for T in 1..inf, a in vector(T, [0, 1]); assume all(a[t] <= 1/t for t in 1..T); show sum(a) <= 6.5": "/i for i in 1..37",
 		"for d in 1..inf, v in vector(d); assume norm(v) == 1, sum(v) == 0; show norm1(v) <= 5":              "d = 26, v = [if(",
+		// The sides are fractions, which the graph compares as it is built.
+		"for T in 1..inf; seq a[1] = 1; seq a[t + 1] = (t*a[t] + 1/(t + 1))/(t + 1); show a[T] <= 6.5/T": "T = 373",
+		// Floats overflow soon after the crossing.
+		"for T in 1..inf, g in vector(T, (0, inf)); show sum(g/cumsum(g)) <= 400": "T = 799, g = [",
+		// Floats can meet this hypothesis by losing N[t] beside a large f[t].
+		"for T in 1..inf, b, c, K in (0, inf), least in reals, f in vector(T + 1, [least, inf)), N in vector(T, [0, inf)); " +
+			"assume f[t + 1] <= f[t] - N[t]/(b*c) + K/T for t in 1..T; show mean(N) <= 100*b*c*(f[1] - least + K)/T^2": "N = [",
 		// Nothing moves before the claim fails.
 		"for d in 1..2000, v in vector(d, [0, 1]); show max(v) <= if(d > 1500, 1/2, 2)": "d = 1501, v = [",
 	} {
-		if got, _ := explore(t, lines); !strings.Contains(got, want) || len(got) > 100 {
+		if got, _ := explore(t, lines); !strings.Contains(got, want) || len(got) > 200 {
 			t.Errorf("%s: got %.200q, want %q", lines, got, want)
 		}
+	}
+}
+
+// Each least size is that of the recurrence with equalities, from its worst start.
+func TestARecurrenceIsFollowedThroughItsHypotheses(t *testing.T) {
+	for lines, want := range map[string]string{
+		"for T in 1..inf, r in vector(T, [0, 1]); assume r[t + 1] <= t/(t + 1)*r[t] + 1/(t + 1)^2 for t in 1..T-1; show r[T] <= 6.5/T":  "T = 373, r = [1, ",
+		"for T in 1..inf, A in vector(T, [1, inf)); assume A[t + 1] >= A[t] + sqrt(A[t]) + 1/4 for t in 1..T-1; show A[T] >= 0.252*T^2": "T = 251, A = [1, ",
+		"for T in 1..inf, a in vector(T, [0, 1]); assume a[t + 1] + 8*a[t + 1]^2 <= a[t] for t in 1..T-1; show sum(a) <= 2.15":          "T = 181, a = [1, ",
+	} {
+		if got, _ := explore(t, lines); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %.200q, want %q", lines, got, want)
+		}
+	}
+}
+
+func TestTheTrendOfALongSumIsDescribed(t *testing.T) {
+	trend := search.Trend{Name: "n", Last: math.Inf(1)}
+	for n := 16.0; n <= 4096; n *= 4 {
+		trend.Sizes, trend.Margins = append(trend.Sizes, n), append(trend.Margins, 1000/math.Sqrt(n)-1)
+	}
+	if got, want := ClosingOf(trend), (Closing{At: "n = 4096", Crossing: "n = 1000000"}); got == nil || *got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	for k, n := range trend.Sizes {
+		trend.Margins[k] = 1 + 1/n
+	}
+	if got := ClosingOf(trend); got != nil {
+		t.Errorf("a margin that settles gives %+v", got)
 	}
 }
 

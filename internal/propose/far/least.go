@@ -3,6 +3,7 @@ package far
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -19,15 +20,40 @@ type failure struct {
 
 // comeBack finds a small size at which the track still fails, and has the point there decided, or else the first one.
 func (e *explorer) comeBack(t *track, first failure) {
+	if e.Onward {
+		if e.refuted = e.stands(first); e.refuted {
+			e.report.Lead = e.lead(t, first.size)
+		}
+		return
+	}
 	// A counterexample is what the user reads, so it has a budget of its own.
 	left := e.steps
 	e.steps = e.budget / 2
 	least := e.leastFailure(t, first)
 	simplest := e.asConstant(t, least)
 	e.steps = left
-	if e.refuted = simplest.Status == certify.Fails && e.stands(simplest) || e.stands(least) || least.size < first.size && e.stands(first); !e.refuted {
-		e.rejected++
+	e.refuted = simplest.Status == certify.Fails && e.stands(simplest) || e.stands(least) || least.size < first.size && e.stands(first)
+}
+
+// lead writes out ever larger sizes, to learn how far a share of the budget reaches.
+func (e *explorer) lead(t *track, failed int) *Lead {
+	l, size := t.line, failed
+	for e.steps = e.budget; e.steps > 0; {
+		r := e.reach(l, size, min(longestJump*size, l.ceiling(e.budget/leadDivisor)))
+		if r == nil {
+			break
+		}
+		size = r.size
 	}
+	lead := &Lead{Pattern: t.pattern}
+	for _, n := range slices.Compact([]int{size, failed}) {
+		shape, _ := l.at(n)
+		lead.Shapes = append(lead.Shapes, shape)
+	}
+	if l.goesPast(size) {
+		lead.Stop = l.name(float64(size))
+	}
+	return lead
 }
 
 // asConstant looks at the size of a failure with constant arrays, which are the easiest to read.

@@ -38,9 +38,11 @@ type rung struct {
 }
 
 // linesFrom lists, for each start, its sizes one at a time and then together. While one grows, the others are
-// first one step past their least, since a single expert or a single step is often trivial.
+// first one step past their least, since a single expert or a single step is often trivial. With few starts they
+// are also held at firstSize: a regret of log N needs about that many steps to build up.
 func linesFrom(claim *instance.Claim, starts []instance.Shape) (lines []*line) {
-	var alone, least, together []*line
+	const fewStarts = 2
+	var alone, least, together, held []*line
 	for _, start := range starts {
 		var names []string
 		raised := map[string]int{}
@@ -56,11 +58,17 @@ func linesFrom(claim *instance.Claim, starts []instance.Shape) (lines []*line) {
 			if next, ok := claim.Resized(start, others); ok {
 				alone = append(alone, newLine(claim, next, names[k:k+1]))
 			}
+			for name := range others {
+				others[name] = max(others[name], firstSize)
+			}
+			if next, ok := claim.Resized(start, others); ok && len(starts) <= fewStarts {
+				held = append(held, newLine(claim, next, names[k:k+1]))
+			}
 			least = append(least, newLine(claim, start, names[k:k+1]))
 		}
 	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(alone, least, together), func(l *line) bool {
+	return slices.DeleteFunc(slices.Concat(alone, least, together, held), func(l *line) bool {
 		end, _ := l.at(l.last)
 		repeated := seen[end.String()]
 		seen[end.String()] = true
@@ -147,6 +155,9 @@ func (e *explorer) lower(l *line, size int) (r *rung, ruledOut bool) {
 		}
 		p, work, err := e.claim.LowerWithin(shape, e.steps)
 		if e.steps -= work + stepsPerShape; err != nil {
+			if !instance.IsLimit(err) && e.ctx.Err() == nil {
+				e.report.Fault = err
+			}
 			return nil, false
 		} else if IsEmpty(p) {
 			continue

@@ -7,7 +7,14 @@ import (
 
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
+	"github.com/lemmacheck/lemmacheck/internal/propose/search"
 )
+
+// leastLinks is the fewest hypotheses that a recurrence has at the first size, if it looks up to three terms back.
+const leastLinks = firstSize - 3
+
+// chainRank puts the chains, whose points have no formula, after the twelve layouts of a vector.
+const chainRank = 12
 
 // survey tries each pattern on each line at three small sizes, the commonest patterns first.
 func (e *explorer) survey(lines []*line) {
@@ -22,7 +29,11 @@ func (e *explorer) survey(lines []*line) {
 			l.last = min(l.last, max(e.Largest, l.first))
 		}
 		if r := e.firstRung(l); r != nil && e.steps > until {
-			for rank, p := range pattern.All(r.problem) {
+			patterns := pattern.All(r.problem)
+			if count, _ := search.CountHypotheses(r.problem); count >= leastLinks && len(patterns) > 1 && !e.OnlyFormulas {
+				patterns = slices.Insert(patterns, min(len(patterns), chainRank), pattern.Chains()...)
+			}
+			for rank, p := range patterns {
 				plans = append(plans, plan{newTrack(l, p, e.Rand), rank, r.size})
 			}
 		}
@@ -58,30 +69,49 @@ func (e *explorer) firstRung(l *line) *rung {
 
 // followCrossings goes after the trends that would fail the claim within reach, the nearest first, until each has missed.
 func (e *explorer) followCrossings() {
+	// A point with a formula is the better one to print, so the chains have their turn last.
+	e.followKind(false)
+	e.followKind(true)
+}
+
+func (e *explorer) followKind(chains bool) {
 	// An estimate from small sizes may be this much too far. Only so many patterns may go to the end of one line.
 	const slack, mostSummits = 1.5, 2
-	isPromising := func(t *track) bool {
-		return !t.ended && !t.missed && t.line.summits < mostSummits && t.crossing <= slack*float64(t.line.ceiling(e.steps))
+	// rank is +Inf for a track that promises nothing. Crossings within a few percent are alike, and then the simpler pattern goes first.
+	rank := func(t *track) (rank, crossing float64) {
+		const afterMargins = 1000
+		reach := slack * float64(t.line.ceiling(e.steps))
+		crossing, byMarks := t.aim(reach)
+		if t.ended || t.pattern.IsChain() != chains || !chains && t.line.summits >= mostSummits || crossing > reach {
+			return math.Inf(1), crossing
+		} else if rank = math.Round(8 * math.Log(crossing)); byMarks {
+			rank += afterMargins
+		}
+		return rank, crossing
 	}
-	// Crossings within a few percent are alike, and then the simpler pattern goes first.
-	nearness := func(t *track) float64 { return math.Round(8 * math.Log(t.crossing)) }
 	for until := e.steps / 2; e.steps > until && e.goesOn(); {
-		t := e.best(isPromising, func(a, b *track) int { return cmp.Compare(nearness(a), nearness(b)) })
-		if t == nil {
+		var next *track
+		least := math.Inf(1)
+		for _, t := range e.tracks {
+			if r, _ := rank(t); r < least {
+				next, least = t, r
+			}
+		}
+		if next == nil {
 			return
 		}
-		for isPromising(t) && e.goesOn() {
-			e.jump(t, t.next(), e.steps)
+		for r, crossing := rank(next); !math.IsInf(r, 1) && e.goesOn(); r, crossing = rank(next) {
+			e.jump(next, next.next(crossing), e.steps)
 		}
 	}
 }
 
 func byMargin(a, b *track) int {
-	return cmp.Or(cmp.Compare(a.margin(), b.margin()), cmp.Compare(a.crossing, b.crossing))
+	return cmp.Or(cmp.Compare(a.margin(), b.margin()), cmp.Compare(a.crossing(), b.crossing()))
 }
 
 func byCrossing(a, b *track) int {
-	return cmp.Or(cmp.Compare(a.steady, b.steady), cmp.Compare(a.crossing, b.crossing), cmp.Compare(a.margin(), b.margin()))
+	return cmp.Or(cmp.Compare(a.steady(), b.steady()), cmp.Compare(a.crossing(), b.crossing()), cmp.Compare(a.margin(), b.margin()))
 }
 
 // heats take ever fewer tracks ever further along their lines, at about the same cost each.
@@ -93,7 +123,7 @@ func (e *explorer) race() {
 	for k, heat := range heats {
 		var taken []*track
 		isOpen := func(t *track) bool {
-			return !t.ended && !t.behind && (t.isClosing() || k == 0 && t.missed) && !slices.Contains(taken, t) && t.line.summits < heat.tracks
+			return !t.ended && !t.behind && (t.isClosing() || k == 0 && t.missed()) && !slices.Contains(taken, t) && t.line.summits < heat.tracks
 		}
 		for until := e.steps - e.steps/(len(heats)-k); len(taken) < heat.tracks && e.steps > until && e.goesOn(); {
 			t := e.best(isOpen, []func(a, b *track) int{byMargin, byCrossing}[len(taken)%2])
@@ -109,10 +139,11 @@ func (e *explorer) race() {
 		for _, t := range e.tracks {
 			t.behind = t.behind || !slices.Contains(taken, t)
 		}
+		e.followCrossings()
 	}
 }
 
-// lookLast takes each size that no trend has led far straight to its end, or as near as a small budget allows.
+// lookLast takes each size that no trend has led far to its end, or as near as a small budget allows.
 func (e *explorer) lookLast(lines []*line) {
 	var chosen []*track
 	for _, l := range lines {
@@ -123,8 +154,9 @@ func (e *explorer) lookLast(lines []*line) {
 	}
 	for _, t := range chosen {
 		share := min(e.steps, e.budget/lastLookDivisor/len(chosen))
-		if t.line.ceiling(share) > e.report.Largest[t.line.moving[0]] && e.goesOn() {
-			e.jump(t, t.line.last, share)
+		// The cost may grow faster than small sizes show, as that of long fractions does.
+		for !t.ended && t.line.ceiling(share) > e.report.Largest[t.line.moving[0]] && e.goesOn() {
+			e.jump(t, longestJump*t.size(), share)
 		}
 	}
 }

@@ -14,13 +14,8 @@ type track struct {
 	pattern  pattern.Pattern
 	follower *search.Follower
 	// seen has the last three sizes, which lie well apart.
-	seen []view
-	// crossings has the size at which each margin and each mark would fail the claim. crossing is the least of them,
-	// and steady the least that the sizes before agreed with.
-	crossings        []float64
-	crossing, steady float64
-	// missed says that a crossing did not come, or moved far off.
-	missed bool
+	seen               []view
+	byMargins, byMarks forecast
 	// fell says that the least margin of some conclusion fell at the last size, and falling that it has kept falling fast.
 	fell, falling bool
 	// behind says that it is out of the race, and ended that it can go no further.
@@ -28,7 +23,7 @@ type track struct {
 }
 
 func newTrack(l *line, p pattern.Pattern, rng *rand.Rand) *track {
-	return &track{line: l, pattern: p, follower: search.NewFollower(p, rng), crossing: math.Inf(1), steady: math.Inf(1)}
+	return &track{line: l, pattern: p, follower: search.NewFollower(p, rng), byMargins: noForecast, byMarks: noForecast}
 }
 
 type view struct {
@@ -45,8 +40,6 @@ const (
 	leastChange = 1e-4
 	// leastStride is the least ratio of two sizes from which a trend is read.
 	leastStride = 1.2
-	// steadyWithin is the ratio within which two estimates of a crossing agree.
-	steadyWithin = 1.5
 )
 
 func (t *track) size() int {
@@ -67,7 +60,7 @@ func (t *track) margin() float64 {
 	return least
 }
 
-func (t *track) isClosing() bool { return t.fell || !math.IsInf(t.crossing, 1) }
+func (t *track) isClosing() bool { return t.fell || !math.IsInf(t.crossing(), 1) }
 
 // note reads the trends, after a size at which the claim held.
 func (t *track) note(size int, s search.Sighting) {
@@ -92,23 +85,36 @@ func (t *track) note(size int, s search.Sighting) {
 		t.fell, t.falling = t.fell || m[2] < m[1]*(1-leastChange), t.falling || falls(0) && falls(1)
 		crossings = append(crossings, crossing(sizes, m))
 	}
+	t.byMargins.update(crossings, sizes[2])
+	crossings = nil
 	for k := range min(len(a.marks), len(b.marks), len(c.marks)) {
 		crossings = append(crossings, crossing(sizes, [3]float64{a.marks[k], b.marks[k], c.marks[k]}))
 	}
-	before := t.crossing
-	t.crossing, t.steady = math.Inf(1), math.Inf(1)
-	for k, now := range crossings {
-		t.crossing = min(t.crossing, now)
-		if k < len(t.crossings) && t.crossings[k] > sizes[2] && max(now/t.crossings[k], t.crossings[k]/now) < steadyWithin {
-			t.steady = min(t.steady, now)
-		}
-	}
-	t.crossings, t.missed = crossings, t.missed || before <= sizes[2] || t.crossing > steadyWithin*before
+	t.byMarks.update(crossings, sizes[2])
 }
 
-// next is the size to try: a little past the crossing. A jump is limited, so that a false trend is seen through cheaply.
-func (t *track) next() int {
-	const past, shortest, longest = 1.05, 1.5, 8
+func (t *track) crossing() float64 { return min(t.byMargins.crossing, t.byMarks.crossing) }
+func (t *track) steady() float64   { return min(t.byMargins.steady, t.byMarks.steady) }
+func (t *track) missed() bool      { return t.byMargins.missed || t.byMarks.missed }
+
+// aim is the crossing to go after. That of the least margins comes first if it is within reach, and counts after
+// a miss if it is steady. One of many marks often seems to cross by chance, or where it would break a hypothesis.
+func (t *track) aim(reach float64) (crossing float64, byMarks bool) {
+	if crossing = t.byMargins.crossing; t.byMargins.missed {
+		crossing = t.byMargins.steady
+	}
+	if crossing <= reach || t.byMarks.missed {
+		return crossing, false
+	}
+	return t.byMarks.crossing, true
+}
+
+// longestJump is the factor to which a jump is limited, so that a false trend is seen through cheaply.
+const longestJump = 8
+
+// next is the size to try: a little past the crossing.
+func (t *track) next(crossing float64) int {
+	const past, shortest = 1.05, 1.5
 	size := float64(t.size())
-	return int(min(max(past*t.crossing+1, shortest*size), longest*size))
+	return int(min(max(past*crossing+1, shortest*size), longestJump*size))
 }

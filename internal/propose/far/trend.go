@@ -37,3 +37,30 @@ func crossing(sizes, margins [3]float64) float64 {
 	}
 	return sizes[2] * math.Exp(math.Log1p(p*margins[2]/b)/p)
 }
+
+// forecast follows the sizes at which some margins would fail the claim.
+type forecast struct {
+	crossings []float64
+	// crossing is the least of them, and steady the least that the sizes before agreed with.
+	crossing, steady float64
+	// missed says that a crossing did not come, or moved far off.
+	missed bool
+}
+
+var noForecast = forecast{crossing: math.Inf(1), steady: math.Inf(1)}
+
+// steadyWithin is the ratio within which two estimates of a crossing agree.
+const steadyWithin = 1.5
+
+// update takes the crossings as they are seen from a further size.
+func (f *forecast) update(crossings []float64, size float64) {
+	before := *f
+	*f = noForecast
+	for k, now := range crossings {
+		f.crossing = min(f.crossing, now)
+		if k < len(before.crossings) && before.crossings[k] > size && max(now/before.crossings[k], before.crossings[k]/now) < steadyWithin {
+			f.steady = min(f.steady, now)
+		}
+	}
+	f.crossings, f.missed = crossings, before.missed || before.crossing <= size || f.crossing > steadyWithin*before.crossing
+}

@@ -33,11 +33,13 @@ func ifElse(holds bool) int {
 	return 1
 }
 
+var firstApart = &layout{name: "first entry apart", along: func(i, _ int) int { return ifElse(i == 1) }}
+
 // layouts has the commonest worst cases first, since a budget may not reach the last.
 var layouts = []*layout{
 	{name: "constant"},
 	{name: "diagonal", across: func(row, col int) int { return ifElse(row == col) }},
-	{name: "first entry apart", along: func(i, _ int) int { return ifElse(i == 1) }},
+	firstApart,
 	{name: "checkerboard", across: func(row, col int) int { return (row + col) % 2 }},
 	{name: "alternating", along: func(i, _ int) int { return i % 2 }},
 	{name: "two blocks", along: func(i, n int) int { return ifElse(2*i <= n) }},
@@ -56,10 +58,29 @@ type Pattern struct {
 	layout *layout
 	// only names the one array that has the layout, if the others are constant.
 	only string
+	// direction is 0 unless the pattern is a chain.
+	direction float64
 }
 
 // String names the layout.
-func (p Pattern) String() string { return p.layout.name }
+func (p Pattern) String() string {
+	if p.IsChain() {
+		return "hypotheses tight in order"
+	}
+	return p.layout.name
+}
+
+// Chains are for hypotheses such as a[t + 1] <= a[t] - a[t]^2, whose worst case has no formula. Each entry that they
+// bound goes a share of the way between its bounds, and it is the shares that have the layout.
+func Chains() []Pattern {
+	return []Pattern{{layout: layouts[0], direction: 1}, {layout: firstApart, direction: 1}, {layout: layouts[0], direction: -1}}
+}
+
+// IsChain reports whether the pattern is one of the Chains.
+func (p Pattern) IsChain() bool { return p.direction != 0 }
+
+// Direction is 1 for a chain that starts at the first entries, and -1 for one that starts at the last.
+func (p Pattern) Direction() float64 { return p.direction }
 
 // All lists the patterns that differ on a problem: each layout on all its arrays, and then on one at a time.
 // The first makes them constant, and is the only one if none is long.
@@ -72,7 +93,7 @@ func All(p *problem.Problem) []Pattern {
 			common = append(common, Pattern{layout: l})
 		}
 		for k := 0; k < len(fitting) && len(fitting) > 1; k++ {
-			single = append(single, Pattern{l, fitting[k].name})
+			single = append(single, Pattern{layout: l, only: fitting[k].name})
 		}
 	}
 	return append(common, single...)

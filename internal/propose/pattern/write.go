@@ -89,6 +89,9 @@ func (l list) write(index string) string {
 		texts = append(texts, over(entry, index, len(rows)))
 	} else if c := curveThrough(l.items); c != nil {
 		texts = append(texts, over(c.write(rows[0], index), index, len(rows)))
+		if c.fromLast != "" {
+			texts = append(texts, over(scaled(rows[len(rows)-1], fmt.Sprintf(c.fromLast, index, len(rows))), index, len(rows)))
+		}
 		if c.sumsToOne(l.items[0].text, len(rows)) {
 			texts = append(texts, "normalize("+over(c.write("1", index), index, len(rows))+")")
 		}
@@ -186,10 +189,15 @@ func curveThrough(items []list) *curve {
 }
 
 func (c *curve) write(first, index string) string {
-	if strings.Contains(first, " ") && !strings.HasPrefix(first, "[") {
-		first = "(" + first + ")"
+	return scaled(first, fmt.Sprintf(c.written, index))
+}
+
+// scaled writes an entry with a factor, which starts with * or /.
+func scaled(entry, factor string) string {
+	if strings.Contains(entry, " ") && !strings.HasPrefix(entry, "[") {
+		entry = "(" + entry + ")"
 	}
-	return strings.TrimPrefix(first+fmt.Sprintf(c.written, index), "1*")
+	return strings.TrimPrefix(entry+factor, "1*")
 }
 
 func (c *curve) sumsToOne(first string, n int) bool {

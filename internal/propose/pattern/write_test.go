@@ -38,6 +38,7 @@ func TestFormulasAreRecognised(t *testing.T) {
 		"[3/i for i in 1..40]",
 		"[-1/3/sqrt(i) for i in 1..40]",
 		"[i for i in 1..40]",
+		"[2^(i - 40) for i in 1..40]",
 		"[1/2^(i - 1) for i in 1..40]",
 		"normalize([1/i for i in 1..40])",
 		"[[1, 2]/i for i in 1..40]",

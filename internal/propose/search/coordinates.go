@@ -29,6 +29,8 @@ type coordinateMap struct {
 	// isTied says that variables may share a coordinate.
 	isTied bool
 	roots  []root
+	// chained is set if the coordinates are the shares of a chain. The values are then the coordinates of that map.
+	chained *coordinateMap
 }
 
 // axis is the range of one coordinate. lo and hi are floats inside it, or the nearest
@@ -125,6 +127,9 @@ func (c *coordinateMap) variant() *coordinateMap {
 
 // point is the problem's point at exact coordinates, which may include the parameter.
 func (c *coordinateMap) point(coordinates []expr.Node) problem.Point {
+	if c.chained != nil {
+		return c.chained.point(c.unchained(coordinates))
+	}
 	point := problem.Point{Graph: expr.New(), Values: make([]expr.Node, len(c.values))}
 	imports, replace := expr.NewRewriter(c.g, point.Graph, nil), map[expr.Node]expr.Node{}
 	for i, x := range coordinates {

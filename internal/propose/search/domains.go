@@ -44,7 +44,7 @@ func (b *coordinateBuilder) conclude(steps []problem.Step) (taken int) {
 		if step.Kind != problem.Show || step.Position != steps[0].Position {
 			break
 		}
-		conds = append(conds, b.translate(step.Cond))
+		conds = append(conds, b.conclusion(step))
 	}
 	if b.ties != nil || len(conds) > mostParts {
 		b.conditions = append(b.conditions, condition{conclusion, b.g.And(conds...)})
@@ -54,6 +54,24 @@ func (b *coordinateBuilder) conclude(steps []problem.Step) (taken int) {
 		b.coordinateMap.require(conclusion, cond)
 	}
 	return len(conds)
+}
+
+// conclusion is the condition of a Show. Where the shape alone settles it, as for a[T] <= 8/T with a rational seq,
+// it is put back as a comparison of the sides, whose margin shows a trend in the size.
+func (b *coordinateBuilder) conclusion(step problem.Step) expr.Node {
+	g, cond := b.g, b.translate(step.Cond)
+	if len(g.Args(cond)) > 0 || len(step.Sides) != 2 || b.ties == nil && len(b.p.Vars) > 0 {
+		return cond
+	}
+	lesser, greater := b.translate(step.Sides[0]), b.translate(step.Sides[1])
+	if g.Op(lesser) != expr.OpRat || g.Op(greater) != expr.OpRat || !b.resolves(g.Min(lesser, greater), g.Max(lesser, greater), false) {
+		return cond
+	}
+	if g.LessEq(lesser, greater) != cond {
+		lesser, greater = greater, lesser
+	}
+	// A factor that is no fraction keeps the graph from settling it again.
+	return g.LessEq(g.Mul(g.Pi(), lesser), g.Mul(g.Pi(), greater))
 }
 
 func (b *coordinateBuilder) assign(variable int, value expr.Node) {

@@ -45,6 +45,8 @@ type Sighting struct {
 	// Against is nil unless a point seems to have the Status, which is Fails or Undefined. It gives that point, after a simpler one.
 	Against func(context.Context) []problem.Point
 	Status  certify.Status
+	// Doubtful says that rounding may be all that lets a failing point meet the hypotheses.
+	Doubtful bool
 	// Carried is the least gap at the point that last seemed to fail, or NaN. Moved says that this is a new point.
 	Carried float64
 	Moved   bool
@@ -63,22 +65,18 @@ const (
 )
 
 // Look searches a problem, whose size is that of the variable that is being followed.
-func (f *Follower) Look(ctx context.Context, p *problem.Problem, size int, budget Budget) (s Sighting, err error) {
+// A wary look takes a hypothesis as unmet where rounding could have changed it.
+func (f *Follower) Look(ctx context.Context, p *problem.Problem, size int, budget Budget, isWary bool) (s Sighting, err error) {
 	err = expr.Guard(func() {
-		c := f.solved(newTiedMap(p, f.pattern.Ties(p)))
+		c := patternedMap(ctx, p, f.pattern, f.seed)
 		sr := newSearcher(ctx, p, c, f.rng, budget)
-		sr.inFloats = true
+		sr.inFloats, sr.isWary = true, isWary
 		sr.budget.Trials = max(budget.Trials, leastFollowed)
 		sr.budget.Work = max(budget.Work, int64(leastFollowed*sr.scorer.program.Size()))
 		s = f.look(sr, float64(size))
 		s.Nodes, s.Tally, s.Work, s.Shown = c.g.Len(), sr.tally, sr.scorer.floats.Work, sr.shown()
 	})
 	return s, err
-}
-
-// solved makes the same random choices at every size.
-func (f *Follower) solved(c *coordinateMap) *coordinateMap {
-	return c.solvedEitherWay(func() *rand.Rand { return rand.New(rand.NewPCG(f.seed, 0)) })
 }
 
 func (f *Follower) look(sr *searcher, size float64) (s Sighting) {
@@ -93,13 +91,13 @@ func (f *Follower) look(sr *searcher, size float64) (s Sighting) {
 	case len(sr.failures.entries) > 0:
 		x := slices.Clone(sr.failures.entries[0].x)
 		s.Status, s.Moved, f.failing = certify.Fails, !slices.Equal(x, f.failing), x
-		if s.Moved {
+		if s.Doubtful = sr.failures.entries[0].score.unmet > 0; s.Moved {
 			sr.tryAll([][]float64{x}, func(_, lane int) { s.Carried = sr.leastGap(lane) })
 		}
 		s.Against = func(ctx context.Context) []problem.Point {
 			sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
 			exact := sr.coords.exact(x)
-			short := sr.shortened(exact, certify.Fails, 0)
+			short := sr.shortened(exact, s.Doubtful)
 			if slices.Equal(short, exact) {
 				return []problem.Point{sr.pointAt(exact)}
 			}
@@ -252,4 +250,16 @@ func (f *Follower) carried(c *coordinateMap, size float64) (points [][]float64) 
 		}
 	}
 	return points
+}
+
+// denyDoubtful marks as unmet, in the first n lanes, the hypotheses that rounding could have changed. A climb would otherwise
+// learn to meet x + y <= x with a large x.
+func (sc *scorer) denyDoubtful(n int) {
+	for i, cond := range sc.conditions {
+		for lane, col := 0, &sc.columns[i]; lane < n && cond.kind != conclusion; lane++ {
+			if col.doubt[lane] != 0 && col.truth[lane] == 1 {
+				col.truth[lane] = 0
+			}
+		}
+	}
 }

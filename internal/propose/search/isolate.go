@@ -10,11 +10,21 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/propose/floateval"
 )
 
+// branch says which of two roots a solver takes.
+type branch int
+
+const (
+	atRandom branch = iota
+	positive
+	negative
+)
+
 type solver struct {
 	g       *expr.Graph
 	coords  *coordinateMap
 	unknown expr.Node
 	rng     *rand.Rand
+	branch  branch
 	steps   int
 	// holding keeps a descent into a long recurrence from costing the square of its length.
 	holding map[expr.Node]bool
@@ -33,7 +43,7 @@ func (s *solver) holds(n expr.Node) bool {
 }
 
 func (s *solver) either(x expr.Node) expr.Node {
-	if s.rng.IntN(2) == 0 {
+	if s.branch == negative || s.branch == atRandom && s.rng.IntN(2) == 0 {
 		return s.g.Neg(x)
 	}
 	return x

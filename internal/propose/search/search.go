@@ -129,6 +129,8 @@ type Outcome struct {
 	Distinct Passes
 	// Unsettled is a point that clearly fails in floats, and that the enclosures could not decide.
 	Unsettled *Estimate
+	// Trends are those that were still falling where a sum grew too long.
+	Trends []Trend
 	// Exhausted says that the domain is finite and every point was tried.
 	Exhausted bool
 }
@@ -141,7 +143,7 @@ const (
 	Quick Depth = iota
 	// Deep also searches edges, descends in high precision, and goes beyond the range of floats.
 	Deep
-	// InOrder only sweeps whole numbers, and does nothing where a coordinate is real.
+	// InOrder sweeps whole numbers. Where there are real coordinates too, it searches those at each of the first few.
 	InOrder
 	// Tight looks where many hypotheses are equalities at once, and on equations with no solution in closed form.
 	Tight
@@ -191,6 +193,7 @@ const (
 func (sr *searcher) run(depth Depth, out *Outcome) {
 	if sr.depth = depth; depth == InOrder {
 		out.Exhausted = sr.sweep(1)
+		sr.searchSlices(out)
 	} else if out.Exhausted = sr.sweep(sweepUntil); !out.Exhausted {
 		sr.sample(sampleUntil)
 		sr.climb(climbUntil)
@@ -201,7 +204,9 @@ func (sr *searcher) run(depth Depth, out *Outcome) {
 		}
 	}
 	if depth == Deep {
-		sr.extendIntegers()
+		if trend := sr.extendIntegers(); trend.Sizes != nil {
+			out.Trends = append(out.Trends, trend)
+		}
 	}
 	if !sr.isOver() {
 		sr.recheckPrecisely(depth == Deep && !out.Exhausted)

@@ -27,6 +27,8 @@ type searcher struct {
 	parameter expr.Node
 	// inFloats says that nothing is certified, and that the searcher runs on in the same way.
 	inFloats bool
+	// isWary says that a hypothesis counts only if it holds beyond rounding.
+	isWary bool
 
 	points  [floateval.Lanes][]float64
 	targets []target
@@ -128,6 +130,9 @@ func (sr *searcher) load(n int, limit int64) {
 	}
 	f.Limit = limit
 	sr.scorer.rescuer.Run(n)
+	if sr.isWary {
+		sr.scorer.denyDoubtful(n)
+	}
 }
 
 // pointsPerBudget keeps one point from taking more than a small part of the budget.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/big"
@@ -10,18 +11,22 @@ import (
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
+	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 )
 
 // Sharpener finds the points that rule out values of a problem's open const.
 // It remembers its best point from one call to the next.
 type Sharpener struct {
 	problem *problem.Problem
+	pattern *pattern.Pattern
 	coords  *coordinateMap
 	warm    []float64
 }
 
-// NewSharpener takes a problem whose last variable is the const.
-func NewSharpener(p *problem.Problem) *Sharpener { return &Sharpener{problem: p} }
+// NewSharpener takes a problem whose last variable is the const, and a pattern for its long arrays or nil.
+func NewSharpener(p *problem.Problem, by *pattern.Pattern) *Sharpener {
+	return &Sharpener{problem: p, pattern: by}
+}
 
 // Refutation proposes a counterexample for one value of the const. The caller certifies it.
 type Refutation struct {
@@ -42,7 +47,9 @@ const stillMoving = 1e-5
 // It returns nil if it finds no failing point.
 func (s *Sharpener) Push(ctx context.Context, rng *rand.Rand, budget Budget, depth Depth, value *big.Rat, weaker int) (best *Refutation, err error) {
 	err = expr.Guard(func() {
-		if s.coords == nil {
+		if s.coords == nil && s.pattern != nil {
+			s.coords = patternedMap(ctx, s.problem, *s.pattern, rng.Uint64())
+		} else if s.coords == nil {
 			s.coords = newTightMap(s.problem, rng)
 		}
 		sr := newSearcher(ctx, s.problem, s.coords, rng, budget)
@@ -62,7 +69,14 @@ func (s *Sharpener) Push(ctx context.Context, rng *rand.Rand, budget Budget, dep
 				}
 			}
 		}
-		if far := s.escape(); far != nil && depth == Deep && best != nil {
+		// The numbers of a pattern often have any scale, and shortening them at the limit itself would need enclosures.
+		if s.pattern != nil && best != nil && best.Limit != nil {
+			limit, _ := best.Limit.Float64()
+			near := shortRat(limit - float64(weaker)*simplerWithin*math.Abs(limit))
+			sr.setParameter(near)
+			sr.inFloats = true
+			best = cmp.Or(sr.pushAt(sr.shortened(s.coords.exact(s.warm), false), Deep, near, weaker), best)
+		} else if far := s.escape(); far != nil && depth == Deep && best != nil {
 			before, _ := value.Float64()
 			if try(far) {
 				after, _ := value.Float64()
@@ -105,6 +119,10 @@ const (
 	nearlyFailing = 1e-3
 	// firstSharpenStep is large, as a constant that is only approached may lie far on.
 	firstSharpenStep = 0.05
+	// leastPressed is about how many points take as long as it does to set up the chains and the barriers.
+	leastPressed = 500
+	// simplerWithin is the share of its value that a const gives up for a pattern with short numbers.
+	simplerWithin = 1e-7
 )
 
 func (s *Sharpener) candidates(sr *searcher, depth Depth, value *big.Rat) (candidates [][]expr.Node) {
@@ -115,7 +133,7 @@ func (s *Sharpener) candidates(sr *searcher, depth Depth, value *big.Rat) (candi
 		}
 		sr.evaluate(1, true)
 	}
-	if count, _ := CountHypotheses(s.problem); count >= leastChain {
+	if count, _ := CountHypotheses(s.problem); count >= leastChain && s.pattern == nil && sr.budget.Work >= leastPressed*int64(sr.scorer.program.Size()) {
 		candidates = sr.pressHypotheses()
 	}
 	if !sr.sweep(briefSweepUntil) {
@@ -239,7 +257,7 @@ func (sr *searcher) pushAt(coordinates []expr.Node, depth Depth, value *big.Rat,
 		}
 		sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
 		sr.setParameter(reach.Value)
-		return sr.pointAt(sr.shortened(coordinates, certify.Fails, 0))
+		return sr.pointAt(sr.shortened(coordinates, false))
 	}
 	return r
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -64,11 +65,12 @@ func (sr *searcher) shown() Shown {
 	if len(sr.telling.entries) == 0 {
 		return Shown{}
 	}
-	best := sr.telling.entries[0]
+	// The searcher's columns take far more memory than its formulas, and so are not kept.
+	best, p, coords, budget := sr.telling.entries[0], sr.problem, sr.coords, sr.budget
 	return Shown{
 		Rank: float64(best.score.unmet) + 1 - 1/(1+max(best.score.key, 0)),
 		Tidy: func(ctx context.Context) problem.Point {
-			sr.ctx, sr.scorer.floats.Done = ctx, ctx.Done()
+			sr := newSearcher(ctx, p, coords, rand.New(rand.NewPCG(0, 0)), budget) // nothing is drawn
 			return sr.pointAt(sr.tidy(sr.coords.exact(best.x), best.score))
 		},
 	}

@@ -1,9 +1,34 @@
 package search
 
 import (
+	"context"
+	"math/rand/v2"
+
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
+	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 	"github.com/lemmacheck/lemmacheck/internal/propose/pattern"
 )
+
+const (
+	// mostLongChainNodes has room for 10,000 links of a common recurrence.
+	mostLongChainNodes = 300_000
+	// mostChainEquations allows for starting terms. Each is put into the whole of a long chain.
+	mostChainEquations = 4
+)
+
+// patternedMap has a coordinate for each number of a pattern. One seed makes the same random choices at every size.
+func patternedMap(ctx context.Context, p *problem.Problem, by pattern.Pattern, seed uint64) *coordinateMap {
+	stream, ties := func() *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }, by.Ties(p)
+	if by.IsChain() {
+		c := newTiedMap(p, make([]pattern.Tie, len(ties)))
+		defer c.g.StopWhen(ctx.Done())()
+		// Only where each variable has its own coordinate do the ties fit those.
+		if len(c.axes) == len(ties)-btoi(c.parameter != expr.None) && len(c.equations()) <= mostChainEquations {
+			return newChain(c.solvedEitherWay(stream), by.Direction(), stream(), mostLongChainNodes).inShares(ties)
+		}
+	}
+	return newTiedMap(p, ties).solvedEitherWay(stream)
+}
 
 // tiedClass is the variables that share a coordinate. A hypothesis may have narrowed the ranges of some in a class.
 type tiedClass struct {
