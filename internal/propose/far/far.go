@@ -201,7 +201,7 @@ func (e *explorer) record(t *track, r *rung, s search.Sighting) {
 // closing describes the nearest trend that was still closing at the largest size of its line, where the domains go on.
 func (e *explorer) closing() *Closing {
 	t := e.best(func(t *track) bool {
-		if math.IsInf(t.steady(), 1) && !t.falling || !t.line.goesPast(t.size()) {
+		if math.IsInf(t.told(), 1) && !t.falling || !t.line.goesPast(t.size()) {
 			return false
 		}
 		return !slices.ContainsFunc(e.tracks, func(u *track) bool { return u.line == t.line && u.size() > t.size() }) && t.line.summits > 0
@@ -209,7 +209,7 @@ func (e *explorer) closing() *Closing {
 	if t == nil {
 		return nil
 	}
-	return t.closing(t.line.goesPast(int(min(t.steady(), farthestCrossing))))
+	return t.closing(t.line.goesPast(int(min(t.told(), farthestCrossing))))
 }
 
 // farthestCrossing is about the last whole number that floats can hold.
@@ -218,8 +218,8 @@ const farthestCrossing = 1e15
 func (t *track) closing(mayCross bool) *Closing {
 	c := &Closing{At: t.line.name(float64(t.size()))}
 	// Two digits are as many as a trend can give.
-	if unit := math.Pow(10, math.Floor(math.Log10(t.steady()))-1); t.steady() < farthestCrossing && mayCross {
-		c.Crossing = t.line.name(max(math.Round(t.steady()/unit)*unit, float64(t.size()+1)))
+	if unit := math.Pow(10, math.Floor(math.Log10(t.told()))-1); t.told() < farthestCrossing && mayCross {
+		c.Crossing = t.line.name(max(math.Round(t.told()/unit)*unit, float64(t.size()+1)))
 	}
 	return c
 }
@@ -230,8 +230,8 @@ func ClosingOf(trend search.Trend) *Closing {
 	for k, size := range trend.Sizes {
 		t.note(int(size), search.Sighting{Margins: trend.Margins[k : k+1]})
 	}
-	if math.IsInf(t.steady(), 1) && !t.falling {
+	if math.IsInf(t.told(), 1) && !t.falling {
 		return nil
 	}
-	return t.closing(t.steady() < trend.Last)
+	return t.closing(t.told() < trend.Last)
 }

@@ -125,9 +125,13 @@ func TestTheTrendOfALongSumIsDescribed(t *testing.T) {
 }
 
 func TestAMarginThatStillClosesIsReported(t *testing.T) {
-	point, report := explore(t, "for d in 1..inf, v in vector(d); show norm1(v) <= 200*norm(v)")
-	if want := (Closing{At: "d = 10000", Crossing: "d = 40000"}); point != "" || report.Closing == nil || *report.Closing != want {
-		t.Errorf("got %q and %+v, want %+v", point, report.Closing, want)
+	for lines, want := range map[string]Closing{
+		"for d in 1..inf, v in vector(d); show norm1(v) <= 200*norm(v)":     {At: "d = 10000", Crossing: "d = 40000"},
+		"for d in 1..inf, A in matrix(d, d, [-1, 1]); show opnorm(A) <= 60": {At: "d = 32", Crossing: "d = 60"},
+	} {
+		if point, report := explore(t, lines); point != "" || report.Closing == nil || *report.Closing != want {
+			t.Errorf("%s: got %q and %+v, want %+v", lines, point, report.Closing, want)
+		}
 	}
 	for _, lines := range []string{
 		"for d in 1..500, v in vector(d); show norm1(v) <= 200*norm(v)",

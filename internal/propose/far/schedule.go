@@ -111,7 +111,7 @@ func byMargin(a, b *track) int {
 }
 
 func byCrossing(a, b *track) int {
-	return cmp.Or(cmp.Compare(a.steady(), b.steady()), cmp.Compare(a.crossing(), b.crossing()), cmp.Compare(a.margin(), b.margin()))
+	return cmp.Or(cmp.Compare(a.told(), b.told()), cmp.Compare(a.crossing(), b.crossing()), cmp.Compare(a.margin(), b.margin()))
 }
 
 // heats take ever fewer tracks ever further along their lines, at about the same cost each.

@@ -97,6 +97,14 @@ func (t *track) crossing() float64 { return min(t.byMargins.crossing, t.byMarks.
 func (t *track) steady() float64   { return min(t.byMargins.steady, t.byMarks.steady) }
 func (t *track) missed() bool      { return t.byMargins.missed || t.byMarks.missed }
 
+// told is the crossing to tell a reader. Where a limit allowed only three sizes, one that is near has to do.
+func (t *track) told() float64 {
+	if first := t.byMargins; first.isFirst && first.crossing <= longestJump*float64(t.size()) {
+		return first.crossing
+	}
+	return t.steady()
+}
+
 // aim is the crossing to go after. That of the least margins comes first if it is within reach, and counts after
 // a miss if it is steady. One of many marks often seems to cross by chance, or where it would break a hypothesis.
 func (t *track) aim(reach float64) (crossing float64, byMarks bool) {

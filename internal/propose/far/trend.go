@@ -45,6 +45,8 @@ type forecast struct {
 	crossing, steady float64
 	// missed says that a crossing did not come, or moved far off.
 	missed bool
+	// isFirst says that there were no sizes before.
+	isFirst bool
 }
 
 var noForecast = forecast{crossing: math.Inf(1), steady: math.Inf(1)}
@@ -62,5 +64,6 @@ func (f *forecast) update(crossings []float64, size float64) {
 			f.steady = min(f.steady, now)
 		}
 	}
+	f.isFirst = before.crossings == nil
 	f.crossings, f.missed = crossings, before.missed || before.crossing <= size || f.crossing > steadyWithin*before.crossing
 }
