@@ -99,7 +99,7 @@ func (t *track) missed() bool      { return t.byMargins.missed || t.byMarks.miss
 
 // told is the crossing to tell a reader. Where a limit allowed only three sizes, one that is near has to do.
 func (t *track) told() float64 {
-	if first := t.byMargins; first.isFirst && first.crossing <= longestJump*float64(t.size()) {
+	if first := t.byMargins; first.isFirst && t.line.refusals > 0 && first.crossing <= longestJump*float64(t.size()) {
 		return first.crossing
 	}
 	return t.steady()
