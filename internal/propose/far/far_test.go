@@ -36,6 +36,18 @@ func TestCrossingIsExactForPowersAndLogarithms(t *testing.T) {
 	}
 }
 
+// The ratio is 300/n, which the searches at two of the sizes missed by a few percent. A fit to the margins themselves never reaches 0.
+func TestAWrongRateShowsThroughAWideMargin(t *testing.T) {
+	tr := newTrack(&line{}, pattern.Pattern{}, rand.New(rand.NewPCG(1, 2)))
+	for k, missed := range []float64{1.03, 1, 1.02} {
+		size := 8 << k
+		tr.note(size, search.Sighting{Margins: []float64{missed*300/float64(size) - 1}})
+	}
+	if got := tr.crossing(); !tr.falling || got < 150 || got > 1000 {
+		t.Errorf("the crossing is %v, and falling is %v", got, tr.falling)
+	}
+}
+
 func load(t *testing.T, lines string) (*instance.Claim, instance.Shape) {
 	t.Helper()
 	file, err := instance.Load("test.claim", []byte("claim c\n"+strings.ReplaceAll(lines, "; ", "\n")), nil)

@@ -79,13 +79,16 @@ func (e *explorer) followKind(chains bool) {
 	const slack, mostSummits = 1.5, 2
 	// rank is +Inf for a track that promises nothing. Crossings within a few percent are alike, and then the simpler pattern goes first.
 	rank := func(t *track) (rank, crossing float64) {
-		const afterMargins = 1000
+		// A margin that fell only once has often just been searched better.
+		const afterFalling, afterMargins = 500, 1000
 		reach := slack * float64(t.line.ceiling(e.steps))
 		crossing, byMarks := t.aim(reach)
 		if t.ended || t.pattern.IsChain() != chains || !chains && t.line.summits >= mostSummits || crossing > reach {
 			return math.Inf(1), crossing
 		} else if rank = math.Round(8 * math.Log(crossing)); byMarks {
 			rank += afterMargins
+		} else if !t.falling {
+			rank += afterFalling
 		}
 		return rank, crossing
 	}

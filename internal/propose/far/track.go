@@ -83,7 +83,8 @@ func (t *track) note(size int, s search.Sighting) {
 		}
 		falls := func(i int) bool { return m[i+1] < m[i]*math.Pow(sizes[i]/sizes[i+1], leastDecay) }
 		t.fell, t.falling = t.fell || m[2] < m[1]*(1-leastChange), t.falling || falls(0) && falls(1)
-		crossings = append(crossings, crossing(sizes, m))
+		// A wrong rate makes the sides' ratio a power of the size. Its logarithm shows that through the noise of a wide margin.
+		crossings = append(crossings, crossing(sizes, [3]float64{math.Log1p(m[0]), math.Log1p(m[1]), math.Log1p(m[2])}))
 	}
 	t.byMargins.update(crossings, sizes[2])
 	crossings = nil
@@ -97,9 +98,9 @@ func (t *track) crossing() float64 { return min(t.byMargins.crossing, t.byMarks.
 func (t *track) steady() float64   { return min(t.byMargins.steady, t.byMarks.steady) }
 func (t *track) missed() bool      { return t.byMargins.missed || t.byMarks.missed }
 
-// told is the crossing to tell a reader. Where a limit allowed only three sizes, one that is near has to do.
+// told is the crossing to tell a reader. Where there was room for only three sizes, one that is near has to do.
 func (t *track) told() float64 {
-	if first := t.byMargins; first.isFirst && t.line.refusals > 0 && first.crossing <= longestJump*float64(t.size()) {
+	if first := t.byMargins; first.isFirst && t.falling && first.crossing <= longestJump*float64(t.size()) {
 		return first.crossing
 	}
 	return t.steady()
