@@ -30,16 +30,15 @@ var remoteStart = bigival.Exact(new(big.Float).SetMantExp(big.NewFloat(1), 1<<16
 func (bf *bigFold) growthFrom(start bigBox, a approach) (growth, *horizon) {
 	k := newGrowthKind(start, bf.prec, bf.Meter, bf.sharp)
 	k.h.squares = bf.in.Fold.squares
-	inputs := make([]growth, len(bf.inputs))
 	step := growthTerm{unnamed(bigival.Point(a.sign)), powerOfT(a.power, 0)}
-	inputs[0] = k.of(growthTerm{a.offset, flatEnvelope}, step)
+	inputs := []growth{k.of(growthTerm{a.offset, flatEnvelope}, step)}
 	inputs[0].whole = a.whole
-	for i := 1; i < len(inputs); i++ {
+	for i := 1; i < len(bf.inputs); i++ {
 		input := atomic(bf.inputs[i], i)
 		if bf.in.Fold.varied { // two inputs that are equal here may be varied apart, so nothing may cancel
 			input = unnamed(bf.inputs[i])
 		}
-		inputs[i] = k.flat(input)
+		inputs = append(inputs, k.flat(input))
 	}
 	program := bf.in.Fold.Body
 	if a.zero != nil {

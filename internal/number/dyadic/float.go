@@ -1,6 +1,6 @@
 // Package dyadic has the numbers at the ends of a big interval: binary floats of any length, whose
-// arithmetic rounds up or down. It gives the results of big.Float bit for bit, and is several times
-// as fast at a few hundred bits, as a number takes one allocation and an operation no other.
+// arithmetic rounds up or down. It gives the results of big.Float bit for bit, and is two or three times
+// as fast at 256 bits, as a number takes one allocation and an operation no other.
 // There is no negative zero, and an operation whose result is undefined panics.
 package dyadic
 
