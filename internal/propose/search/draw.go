@@ -20,10 +20,14 @@ type drawer struct {
 	constants []float64
 }
 
+// newValueDrawer has no coordinate map, and so draws only values of the axes that it is given.
+func newValueDrawer(rng *rand.Rand) *drawer { return &drawer{dice: newDice(rng), rng: rng} }
+
 func newDrawer(c *coordinateMap, rng *rand.Rand) *drawer {
 	// With more, each would be drawn too seldom to matter.
 	const mostConstants = 32
-	d := &drawer{dice: newDice(rng), axes: c.axes, blocks: c.blocks, rng: rng}
+	d := newValueDrawer(rng)
+	d.axes, d.blocks = c.axes, c.blocks
 	var roots []expr.Node
 	for _, cond := range c.conditions {
 		roots = append(roots, cond.node)

@@ -93,7 +93,7 @@ const largestAngle = 1e12
 
 // halfTurns is an angle's value, in multiples of pi, at a random point of the coordinate map.
 func (s *solver) halfTurns(angle expr.Node) float64 {
-	d, floats := &drawer{dice: newDice(s.rng), rng: s.rng}, floateval.Values(machine.Compile(s.g, angle))
+	d, floats := newValueDrawer(s.rng), floateval.Values(machine.Compile(s.g, angle))
 	for i := range min(floats.Inputs(), len(s.coords.axes)) {
 		floats.Input(i)[0] = d.value(&s.coords.axes[i], ordinary)
 	}

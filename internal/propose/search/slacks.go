@@ -78,7 +78,7 @@ func (sr *searcher) newSlacks(conclusionAt int) *slacks {
 // withoutIdentities drops the gaps that are 0, up to rounding, at each of some random points. No point has room in those.
 func (c *coordinateMap) withoutIdentities(roots []expr.Node, rng *rand.Rand) (kept []expr.Node) {
 	const points = 8
-	floats, d := floateval.Estimates(machine.Compile(c.g, roots...)), &drawer{rng: rng}
+	floats, d := floateval.Estimates(machine.Compile(c.g, roots...)), newValueDrawer(rng)
 	for lane := range points {
 		for i := range floats.Inputs() {
 			if floats.Input(i)[lane] = rng.Float64(); i < len(c.axes) {
