@@ -83,4 +83,7 @@ func TestLogOfTheSmallestFloat(t *testing.T) {
 	if got := floatLog(5e-324); math.Abs(got+744.4400719213812) > 1e-12 {
 		t.Errorf("got %v", got)
 	}
+	if got := logNumberOf(5e-324, 0).log; math.Abs(got+744.4400719213812) > 1e-12 {
+		t.Errorf("held by its logarithm, got %v", got)
+	}
 }

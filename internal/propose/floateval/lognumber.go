@@ -16,9 +16,9 @@ var noLogNumber = logNumber{log: math.NaN()}
 
 func logNumberOf(value, err float64) logNumber {
 	if value == 0 || !isSure(value, err) {
-		return logNumber{0, math.Log(math.Abs(value) + Doubt*err), 1}
+		return logNumber{0, floatLog(math.Abs(value) + Doubt*err), 1}
 	}
-	return logNumber{floatSign(value), math.Log(math.Abs(value)), err / math.Abs(value)}.rounded()
+	return logNumber{floatSign(value), floatLog(math.Abs(value)), err / math.Abs(value)}.rounded()
 }
 
 func (x logNumber) rounded() logNumber {
