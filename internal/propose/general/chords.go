@@ -27,7 +27,7 @@ func (u *summation) summedFacts(hints bool) (sums []candidate) {
 		}
 		for _, w := range with(slicex.Map(u.weights(), func(m moment) node { return m.term }), g.Int(1)) {
 			sum := u.weighted(c.fact, w)
-			totals := slicex.Filter(v.AtomsIn(u.outer.z.Normal(sum)), func(n node) bool { return v.Atom(n).Kind == reduce.Total })
+			totals := v.totalsIn(u.outer.z.Normal(sum))
 			isNew := func(n node) bool { return !slices.Contains(known, n) }
 			if slicex.Overlap(totals, known) && (hints || !slices.ContainsFunc(totals, isNew)) {
 				if sums = append(sums, summing(sum)); v.isHint(c) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
 )
@@ -88,7 +89,7 @@ func All(p *problem.Problem) []Pattern {
 	arrays, _ := arraysOf(p)
 	common, single := []Pattern{{layout: layouts[0]}}, []Pattern(nil)
 	for _, l := range layouts[1:] {
-		fitting := slices.DeleteFunc(slices.Clone(arrays), func(a *array) bool { return !a.takes(l) })
+		fitting := slicex.Filter(arrays, func(a *array) bool { return a.takes(l) })
 		if len(fitting) > 0 {
 			common = append(common, Pattern{layout: l})
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 )
 
@@ -70,11 +71,7 @@ func (c *collector) sum(n expr.Node) map[expr.Node]expr.Node {
 	case op.IsFold():
 		put(n, one)
 	default:
-		inner := make([]expr.Node, len(args))
-		for i, a := range args {
-			inner[i] = c.collected(a)
-		}
-		put(g.With(n, inner...), one)
+		put(g.With(n, slicex.Map(args, c.collected)...), one)
 	}
 	c.sums[n] = sum
 	return sum

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lemmacheck/lemmacheck/internal/base/slicex"
 	"github.com/lemmacheck/lemmacheck/internal/check/certify"
 	"github.com/lemmacheck/lemmacheck/internal/graph/expr"
 	"github.com/lemmacheck/lemmacheck/internal/graph/problem"
@@ -138,7 +139,7 @@ func (f *Follower) search(sr *searcher, size float64) (margins, marks []float64)
 	}
 	f.earlier, f.last = f.last, best
 	if isFirst && len(sr.coords.axes) > 0 { // under narrow hypotheses, these may be the only marks that count
-		f.marks = append(f.marks, slices.DeleteFunc(slices.Clone(best.points), func(x []float64) bool { return x == nil })...)
+		f.marks = append(f.marks, slicex.Filter(best.points, func(x []float64) bool { return x != nil })...)
 		marks = append(marks, sr.readMarks(f.marks[markCount:])...)
 	}
 	return margins, marks
@@ -163,7 +164,7 @@ func (sr *searcher) tryAll(points [][]float64, read func(k, lane int)) {
 }
 
 func (sr *searcher) leastGap(lane int) float64 {
-	if class := sr.scorer.read(lane).class; class != passed && class != tied && class != failed {
+	if !sr.scorer.read(lane).class.isAdmissible() {
 		return math.NaN()
 	}
 	least := math.Inf(1)

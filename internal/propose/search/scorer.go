@@ -148,6 +148,9 @@ const (
 	failed                 // a conclusion fails, beyond rounding
 )
 
+// isAdmissible reports whether a point met the hypotheses, and floats could read its conclusions.
+func (c class) isAdmissible() bool { return c == passed || c == tied || c == failed }
+
 // reading has at most four fields, so that the compiler keeps it in registers.
 type reading struct {
 	class class

@@ -69,7 +69,7 @@ type Tally struct {
 }
 
 func (t *Tally) count(sc *scorer, lane int, r reading, drawn bool) {
-	admissible := btoi(r.class == passed || r.class == tied || r.class == failed)
+	admissible := btoi(r.class.isAdmissible())
 	t.Trials++
 	t.Admissible += admissible
 	switch {

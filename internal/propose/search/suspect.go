@@ -23,7 +23,7 @@ const clearExcess = 12
 // excess is that of the conclusion that is nearest to failing, or -Inf at a point that is not admissible.
 func (sc *scorer) excess(lane int) float64 {
 	excess := math.Inf(-1)
-	if c := sc.read(lane).class; c != passed && c != tied && c != failed {
+	if !sc.read(lane).class.isAdmissible() {
 		return excess
 	}
 	for _, i := range sc.conclusions {
